@@ -1,0 +1,1 @@
+"""Fits simulated people to records of real ones."""

@@ -1,0 +1,1 @@
+"""Runs any task on any people, behind Gymnasium, Stable-Baselines3 and PettingZoo."""

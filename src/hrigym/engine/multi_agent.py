@@ -1,0 +1,199 @@
+"""The PettingZoo environments, in which the people are agents as well as the robot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Space
+from pettingzoo import AECEnv, ParallelEnv
+
+from hrigym.engine.info import step_reader
+from hrigym.engine.kernels import CHECK, CLOSE, OPEN
+from hrigym.engine.layout import view_fields
+from hrigym.engine.person_actions import PersonActions
+from hrigym.engine.scenario import Scenario
+from hrigym.engine.simulation import Simulation
+from hrigym.engine.spaces import as_actions, field_slices
+from hrigym.errors import InputError, match_name
+
+ROBOT = "robot_0"
+
+
+class _TurnTaking:
+    """What the two APIs share: the robot opens a step, and the people's actions close it."""
+
+    def __init__(self, scenario: Scenario, render_mode: str | None = None) -> None:
+        if scenario.reward == "vector":
+            raise InputError('PettingZoo needs one number, so reward="vector" cannot work.')
+        self.metadata = {"name": scenario.name, "render_modes": []}
+        if render_mode is not None:
+            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
+        self.render_mode = render_mode
+        self.simulation = Simulation(scenario, 1)
+        task = scenario.task
+        self.person_actions = PersonActions(task.moves)
+        self._slots = {f"person_{slot}": slot for slot in range(task.people)}
+        self.possible_agents = [ROBOT, *self._slots]
+        self.agents: list[str] = []
+        self.observation_spaces = {ROBOT: scenario.observation_space()} | {
+            agent: scenario.view_space() for agent in self._slots
+        }
+        self.action_spaces = {ROBOT: task.actions.space()} | {
+            agent: self.person_actions.space() for agent in self._slots
+        }
+        self.observation_fields = {ROBOT: scenario.observation_fields} | {
+            agent: field_slices(view_fields(task)) for agent in self._slots
+        }
+        self._bind()
+
+    def _bind(self) -> None:
+        self._read = step_reader(self.simulation)
+        self._open = self.simulation.server(CHECK | OPEN)
+        self._close = self.simulation.server(CLOSE)
+        self._people = list(self.simulation.rows[0]["people"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        bound = ("_read", "_open", "_close", "_people")
+        return {name: value for name, value in vars(self).items() if name not in bound}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def simulated_action(self, agent: str) -> Any:
+        """What the built-in person would do now. It means something on the people's turn."""
+        return self.person_actions.read(
+            self._people[self._slots[match_name(agent, self._slots, "person")]]
+        )
+
+    def render(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    @property
+    def _peoples_turn(self) -> bool:
+        return self.simulation.waits[0] == CLOSE
+
+    def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
+        self.simulation.reset(seed, (options or {}).get("person"))
+        self.agents = list(self.possible_agents)
+
+    def _require_episode(self) -> None:
+        if not self.agents:
+            raise ResetNeeded("No episode is running. Call reset() before step().")
+
+    def _robot_acts(self, action: Any) -> None:
+        self.simulation.actions[0] = as_actions(action, self.simulation.scenario.task.actions)
+        if self._open() >= 0:
+            raise self.simulation.fault(0, batched=False)
+
+    def _decode(self, agent: str, action: Any) -> dict[str, Any]:
+        try:
+            return self.person_actions.decode(action)
+        except InputError as error:
+            raise InputError(f"{agent}: {error}") from None
+
+    def _person_acts(self, agent: str, parts: dict[str, Any]) -> None:
+        person = self._people[self._slots[agent]]
+        if person["reacted"]:
+            self.person_actions.write(person, parts)
+
+    def _outcome(self) -> tuple[dict[str, Any], ...]:
+        """Observations, rewards, terminations, truncations and infos, by agent."""
+        observation, reward, terminated, truncated, info = self._read()
+        waiting = bool(self._peoples_turn)
+        true_reward = info["true_reward"]
+        if waiting:  # the last step has been paid and reported
+            reward = true_reward = 0.0
+            info.update(true_reward=0.0, feedback=0.0, seconds=0.0, new_person=False)
+        info["my_turn"] = not waiting
+        observations = dict(zip(self._slots, self.simulation.views(), strict=True))
+        return (
+            {ROBOT: observation} | observations,
+            {ROBOT: reward} | dict.fromkeys(self._slots, true_reward),
+            dict.fromkeys(self.possible_agents, terminated),
+            dict.fromkeys(self.possible_agents, truncated),
+            {ROBOT: info} | {agent: {"my_turn": waiting} for agent in self._slots},
+        )
+
+
+class Parallel(_TurnTaking, ParallelEnv):  # type: ignore[misc]
+    """A step takes two ticks, since people react to what the robot did.
+
+    Actions given out of turn are ignored. For a person left out, the built-in one acts.
+    """
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        self._begin(seed, options)
+        observations, *_, infos = self._outcome()
+        return observations, infos
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
+        self._require_episode()
+        if not isinstance(actions, Mapping):
+            raise InputError(f"Give a dict of actions by agent, not {actions!r}.")
+        actions = {
+            agent if agent in self.action_spaces else match_name(agent, self.agents, "agent"): action
+            for agent, action in actions.items()
+        }
+        if self._peoples_turn:
+            decoded = {a: self._decode(a, actions[a]) for a in self._slots if a in actions}
+            for agent, parts in decoded.items():
+                self._person_acts(agent, parts)
+            self._close()
+        elif ROBOT in actions:
+            self._robot_acts(actions[ROBOT])
+        else:
+            raise InputError(f"It is the turn of {ROBOT}, which was given no action.")
+        outcome = self._outcome()
+        if outcome[2][ROBOT] or outcome[3][ROBOT]:
+            self.agents = []
+        return outcome
+
+
+class AEC(_TurnTaking, AECEnv):  # type: ignore[misc]
+    """The robot acts, then each person in turn. Rewards come after the last."""
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        self._begin(seed, options)
+        self._publish()
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
+        self.agent_selection = ROBOT
+
+    def _publish(self) -> None:
+        self._observations, self.rewards, self.terminations, self.truncations, self.infos = (
+            self._outcome()
+        )
+
+    def observe(self, agent: str) -> np.ndarray:
+        return self._observations[agent].copy()
+
+    def step(self, action: Any) -> None:
+        self._require_episode()
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        if agent == ROBOT:
+            self._robot_acts(action)
+        else:
+            self._person_acts(agent, self._decode(agent, action))
+        self.agent_selection = self.agents[(self.agents.index(agent) + 1) % len(self.agents)]
+        if self.agent_selection == ROBOT:
+            self._close()
+        if ROBOT in (agent, self.agent_selection):
+            self._publish()
+        self._cumulative_rewards[agent] = 0.0
+        self._accumulate_rewards()

@@ -1,0 +1,91 @@
+"""The Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from hrigym.engine.info import Step, step_reader
+from hrigym.engine.kernels import CHECK, READY, REQUESTED
+from hrigym.engine.scenario import Scenario
+from hrigym.engine.simulation import Simulation
+from hrigym.engine.spaces import Choices, as_actions, reward_space
+from hrigym.errors import match_name
+
+_INTEGERS = frozenset({int, np.int64, np.int32})
+
+
+class Env(gym.Env[np.ndarray, Any]):
+    def __init__(self, scenario: Scenario, render_mode: str | None = None) -> None:
+        self.metadata = {"render_modes": []}
+        if render_mode is not None:
+            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
+        self.render_mode = render_mode
+        self.simulation = Simulation(scenario, 1)
+        self.action_space = scenario.task.actions.space()
+        self.observation_space = scenario.observation_space()
+        self.action_names = tuple(scenario.task.actions.names)
+        self.observation_fields = scenario.observation_fields
+        if scenario.reward == "vector":
+            self.reward_space = reward_space()
+            self.reward_dim = self.reward_space.shape[0]
+        self._bind()
+
+    def _bind(self) -> None:
+        simulation = self.simulation
+        self._actions = simulation.scenario.task.actions
+        self._quick_types = _INTEGERS if isinstance(self._actions, Choices) else frozenset()
+        self._action = simulation.actions[0]
+        self._action_memory = self._action.data
+        self._waits_memory = simulation.waits.data
+        self._step = simulation.server(CHECK | READY)
+        self._begin = simulation.server(REQUESTED)
+        self._read = step_reader(simulation)
+
+    def __getstate__(self) -> dict[str, Any]:
+        bound = ("_action", "_action_memory", "_waits_memory", "_step", "_begin", "_read")
+        return {name: value for name, value in vars(self).items() if name not in bound}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        if seed is None and not options:
+            self._waits_memory[0] = REQUESTED
+            self._begin()
+        else:
+            self.simulation.reset(seed, (options or {}).get("person"))
+            super().reset(seed=None if seed is None else int(seed))
+        observation, _, _, _, info = self._read()
+        return observation, info
+
+    def step(self, action: Any) -> Step:
+        if type(action) in self._quick_types and -(2**53) < action < 2**53:
+            self._action_memory[0] = action
+        else:
+            self._action[...] = as_actions(action, self._actions)
+        if self._step() >= 0:
+            raise self.simulation.fault(0, batched=False)
+        return self._read()
+
+    def action_masks(self) -> np.ndarray:
+        """The legal actions, as sb3-contrib asks for them."""
+        return self.simulation.masks[0].astype(bool)
+
+    def percepts(self) -> dict[str, Any]:
+        """What the robot perceived in the last step."""
+        return self.simulation.percepts(0)
+
+    def hidden_state(self) -> dict[str, Any]:
+        """A copy of the whole state, for analysis. An agent that reads it is privileged."""
+        return self.simulation.hidden_state(0)
+
+    def oracle_action(self) -> Any:
+        return self.simulation.oracle_actions()[0]
+
+    def metrics(self) -> dict[str, float]:
+        """The task's own figures for the last finished episode."""
+        return {name: float(values[0]) for name, values in self.simulation.metrics().items()}

@@ -1,0 +1,126 @@
+"""The native Gymnasium vector environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from hrigym.engine.info import info_columns
+from hrigym.engine.kernels import CHECK, ENDED, READY
+from hrigym.engine.scenario import Scenario
+from hrigym.engine.simulation import Seed, Simulation
+from hrigym.engine.spaces import reward_space
+from hrigym.errors import match_name
+
+_MODES = {mode.value: mode for mode in AutoresetMode}
+
+
+class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
+    def __init__(
+        self,
+        scenario: Scenario,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        threads: int = 1,
+        render_mode: str | None = None,
+    ) -> None:
+        if not isinstance(autoreset_mode, AutoresetMode):
+            autoreset_mode = _MODES[match_name(autoreset_mode, _MODES, "autoreset mode")]
+        self.autoreset_mode = autoreset_mode
+        self.metadata = {"autoreset_mode": autoreset_mode, "render_modes": []}
+        if render_mode is not None:
+            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
+        self.render_mode = render_mode
+        self.simulation = Simulation(scenario, num_envs, threads)
+        self.num_envs = self.simulation.size
+        self.single_action_space = scenario.task.actions.space()
+        self.single_observation_space = scenario.observation_space()
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_names = tuple(scenario.task.actions.names)
+        self.observation_fields = scenario.observation_fields
+        if scenario.reward == "vector":
+            self.reward_space = reward_space()
+        self._every_row = np.ones(self.num_envs, bool)
+        self._bind()
+
+    def _bind(self) -> None:
+        simulation = self.simulation
+        restarts = ENDED if self.autoreset_mode is AutoresetMode.NEXT_STEP else 0
+        self._step = simulation.server(CHECK | READY | restarts)
+        self._columns = [(key, f"_{key}", c) for key, c in info_columns(simulation).items()]
+        reward = "rewards" if simulation.scenario.reward == "vector" else "reward"
+        self._outcome = [simulation.results[key] for key in (reward, "terminated", "truncated")]
+
+    def __getstate__(self) -> dict[str, Any]:
+        bound = ("_step", "_columns", "_outcome")
+        return {name: value for name, value in vars(self).items() if name not in bound}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
+
+    def _info(self, rows: np.ndarray | None = None) -> dict[str, Any]:
+        info = {}
+        for key, mask_key, column in self._columns:
+            info[key] = column.copy()
+            if rows is None:
+                info[mask_key] = self._every_row.copy()
+            else:
+                info[key][~rows] = 0
+                info[mask_key] = rows.copy()
+        return info
+
+    def reset(
+        self, *, seed: Seed = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        options = options or {}
+        mask = options.get("reset_mask")
+        self.simulation.reset(seed, options.get("person"), mask)
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        rows = None if mask is None else np.asarray(mask)
+        return self.simulation.observations.copy(), self._info(rows)
+
+    def step(
+        self, actions: Any
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        simulation = self.simulation
+        simulation.give(actions)
+        faulty = self._step()
+        if faulty >= 0:
+            raise simulation.fault(faulty)
+        rewards, terminated, truncated = [column.copy() for column in self._outcome]
+        endings = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            endings = self._restart(terminated | truncated)
+        info = self._info()
+        info.update(endings)
+        return simulation.observations.copy(), rewards, terminated, truncated, info
+
+    def _restart(self, ended: np.ndarray) -> dict[str, Any]:
+        rows = np.flatnonzero(ended)
+        if not len(rows):
+            return {}
+        last_observations = np.full(self.num_envs, None, object)
+        for row, observation in zip(rows.tolist(), self.simulation.observations[rows], strict=True):
+            last_observations[row] = observation
+        endings = {
+            "final_obs": last_observations,
+            "_final_obs": ended,
+            "final_info": self._info(ended),
+            "_final_info": ended.copy(),
+        }
+        self.simulation.restart_ended()
+        return endings
+
+    def oracle_actions(self) -> np.ndarray:
+        return self.simulation.oracle_actions()
+
+    def metrics(self) -> dict[str, np.ndarray]:
+        """The task's own figures for each row's last finished episode."""
+        return self.simulation.metrics()
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self.simulation.close()

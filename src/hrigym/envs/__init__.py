@@ -1,0 +1,1 @@
+"""The tasks, one to a module, and the registry that names them."""

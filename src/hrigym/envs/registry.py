@@ -1,0 +1,71 @@
+"""Names the tasks, here and in Gymnasium's and PettingZoo's registries."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+import pettingzoo
+
+from hrigym.errors import InputError, match_name
+
+_FACTORY = "hrigym.envs.factory"
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    version: int
+    build: str | Callable[..., Any]
+    core: bool
+
+    @property
+    def id(self) -> str:
+        return f"hrigym/{self.name}-v{self.version}"
+
+
+_entries: dict[str, Entry] = {}
+
+
+def register_task(
+    name: str, build: str | Callable[..., Any], version: int = 0, *, core: bool = False
+) -> None:
+    """Makes `hrigym/NAME-vVERSION` from `build`, a function or its `module:name`.
+
+    The function takes the task's own options as keywords and returns a `Task`.
+    """
+    entry = Entry(name, version, build, core)
+    if name in _entries and _entries[name].core:
+        raise InputError(f"{name} is a built-in task. Give yours another name.")
+    _entries[name] = entry
+    # Plain values, so that a spawned process needs no registration of its own.
+    task = {"task": (name, version, build)}
+    gym.register(
+        entry.id,
+        entry_point=f"{_FACTORY}:single_env",
+        vector_entry_point=f"{_FACTORY}:vector_env",
+        # The env checks order and actions itself, and each wrapper would cost a tenth of a step.
+        order_enforce=False,
+        disable_env_checker=True,
+        kwargs=task,
+    )
+    pettingzoo.register("parallel", entry.id, f"{_FACTORY}:parallel_env", kwargs=task)
+    pettingzoo.register("aec", entry.id, f"{_FACTORY}:aec_env", kwargs=task)
+
+
+def find_task(task: str | tuple[str, int, Any]) -> Entry:
+    """The entry for a name such as `JokeTelling`, or an id such as `hrigym/JokeTelling-v0`."""
+    if isinstance(task, tuple | list):
+        return Entry(*task, core=False)
+    name = str(task).removeprefix("hrigym:").removeprefix("hrigym/")
+    if name.rpartition("-v")[2].isdigit():
+        versioned = {f"{entry.name}-v{entry.version}": entry for entry in _entries.values()}
+        return versioned[match_name(name, versioned, "task")]
+    return _entries[match_name(name, _entries, "task")]
+
+
+def task_names(*, core_only: bool = False) -> list[str]:
+    return [name for name, entry in _entries.items() if entry.core or not core_only]
+
+
+register_task("JokeTelling", "hrigym.envs.joke_telling:joke_telling", core=True)

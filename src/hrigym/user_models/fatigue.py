@@ -1,0 +1,100 @@
+"""Fatigue: it builds with time and effort, thins feedback, brings lapses, and ends the visit."""
+
+import math
+
+from hrigym.engine.dice import chance, integer, purpose, uniform
+from hrigym.engine.layout import BAD, NEUTRAL
+from hrigym.engine.parameters import Correlation, Parameter, Trait, assumed
+from hrigym.engine.records import Record
+from hrigym.engine.task import Effect
+
+_ENDURANCE = purpose("fatigue.endurance")
+_LAPSE = purpose("fatigue.lapse")
+_GUESS = purpose("fatigue.guess")
+_THINNING = purpose("fatigue.thinning")
+
+
+def arrive(person: Record, params: Record) -> None:
+    person.tiredness *= 1.0 - params.recovery_between_visits
+    least = params.leave_above
+    person.endurance = least + (1.0 - least) * uniform(person.dice, _ENDURANCE)
+
+
+def drift(person: Record, reaction: Record, params: Record) -> None:
+    reaction.lapse = chance(person.dice, _LAPSE, params.lapse_rate * person.tiredness)
+    reaction.looking_away = reaction.lapse
+
+
+def flag(person: Record, reaction: Record, params: Record) -> None:
+    reaction.leaves |= person.tiredness > person.endurance
+    if reaction.lapse:
+        reaction.face = NEUTRAL
+        guess = integer(person.dice, _GUESS, 4)
+        if reaction.rating:
+            reaction.rating = BAD + guess
+        if reaction.feedback:
+            reaction.feedback = 1 if guess < 2 else -1
+    if reaction.feedback:
+        unsaid = person.tiredness
+        if person.keenness > 1.0 - params.warming_share:
+            warm_up = params.warm_up_seconds
+            unsaid = person.fatigue * warm_up / (warm_up + person.seconds_together)
+        if chance(person.dice, _THINNING, unsaid):
+            reaction.feedback = 0
+
+
+def tire(person: Record, signals: Record, params: Record) -> None:
+    person.seconds_together += signals.seconds
+    if signals.effort > 0.0:
+        strain = person.fatigue * signals.effort * signals.seconds / params.tiring_seconds
+        person.tiredness = 1.0 - (1.0 - person.tiredness) * math.exp(-strain)
+    else:
+        person.tiredness *= math.exp(-signals.seconds / params.recovery_seconds)
+
+
+FATIGUE = Effect(
+    name="fatigue",
+    begin=arrive,
+    attend=drift,
+    express=flag,
+    transmit=tire,
+    state={"tiredness": float, "endurance": float, "seconds_together": float},
+    traits={
+        "fatigue": Trait(
+            "share",
+            0.4,
+            0.5,
+            "How fast tiredness builds, as a share of the fastest rate",
+            cohorts={"children": 0.8, "younger_adults": -0.2, "seniors": 0.5},
+        ),
+        "keenness": Trait(
+            "share",
+            0.5,
+            1.0,
+            "Rank that picks who warms up",
+            assumed("uniform by construction"),
+        ),
+    },
+    correlations=[Correlation("keenness", "fatigue", -0.3)],
+    parameters={
+        "tiring_seconds": Parameter(
+            600.0,
+            "Seconds of ordinary effort that take tiredness to 63% when `fatigue` is 1",
+            assumed("Mittner's participants went from 25% to 47% off task in 15 minutes"),
+            low=1e-3,
+        ),
+        "recovery_seconds": Parameter(120.0, "Seconds of rest that undo 63% of it", low=1e-3),
+        "recovery_between_visits": Parameter(0.9, "Share undone between visits", high=1.0),
+        "lapse_rate": Parameter(0.5, "Chance of a lapse per step when fully tired", high=1.0),
+        "leave_above": Parameter(
+            0.3, "A visit ends at a tiredness drawn evenly from here to 1", high=1.0
+        ),
+        "warming_share": Parameter(
+            0.3,
+            "Share of people who start reserved and give more feedback with time",
+            assumed("Thomaz et al. 2006 saw feedback grow; the share is not known"),
+            high=1.0,
+        ),
+        "warm_up_seconds": Parameter(120.0, "Seconds that halve their reserve", low=1e-3),
+    },
+)

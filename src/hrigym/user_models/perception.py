@@ -1,0 +1,52 @@
+"""Perception: the robot's speech, face, laugh and gaze detectors miss and misfire."""
+
+from hrigym.engine.dice import Key, chance, purpose
+from hrigym.engine.layout import NO_RATING
+from hrigym.engine.parameters import Parameter
+from hrigym.engine.records import Record
+from hrigym.engine.task import Effect
+
+_PRAISE = purpose("perception.praise")
+_BLAME = purpose("perception.blame")
+_SMILE = purpose("perception.smile")
+_LAUGH = purpose("perception.laugh")
+_FROWN = purpose("perception.frown")
+_RATING = purpose("perception.rating")
+_GAZE = purpose("perception.gaze")
+
+
+def _detect(count: int, dice: Key, channel: Key, miss: float, misfire: float) -> int:
+    detected = int(chance(dice, channel, misfire))
+    for signal in range(count):
+        detected += not chance(dice, channel, miss, signal + 1)
+    return detected
+
+
+def detect(person: Record, signals: Record, params: Record) -> None:
+    dice, minutes = person.dice, signals.seconds / 60.0
+    words, faces = params.speech_misfires * minutes, params.face_misfires * minutes
+    laughs = params.laugh_misfires * minutes
+    signals.praise = _detect(signals.praise, dice, _PRAISE, params.speech_miss, words)
+    signals.blame = _detect(signals.blame, dice, _BLAME, params.speech_miss, words)
+    signals.smiles = _detect(signals.smiles, dice, _SMILE, params.face_miss, faces)
+    signals.frowns = _detect(signals.frowns, dice, _FROWN, params.face_miss, faces)
+    signals.laughs = _detect(signals.laughs, dice, _LAUGH, params.laugh_miss, laughs)
+    if signals.rating and chance(dice, _RATING, params.speech_miss):
+        signals.rating = NO_RATING
+    if chance(dice, _GAZE, params.gaze_error):
+        signals.looking_away = 1 - signals.looking_away
+
+
+PERCEPTION = Effect(
+    name="perception",
+    transmit=detect,
+    parameters={
+        "speech_miss": Parameter(0.05, "Chance that a word or rating goes unheard", high=1.0),
+        "speech_misfires": Parameter(0.03, "False praise a minute, and as much false blame"),
+        "face_miss": Parameter(0.15, "Chance that a smile or frown goes unseen", high=1.0),
+        "face_misfires": Parameter(0.3, "False smiles a minute, and as many false frowns"),
+        "laugh_miss": Parameter(0.2, "Chance that a laugh goes unheard", high=1.0),
+        "laugh_misfires": Parameter(0.1, "False laughs a minute"),
+        "gaze_error": Parameter(0.05, "Chance per step that gaze is misread", high=1.0),
+    },
+)
