@@ -10,7 +10,7 @@ from hrigym.envs.registry import register_task, task_names
 from hrigym.errors import InputError
 
 if TYPE_CHECKING:
-    from hrigym.api import evaluate
+    from hrigym.api import benchmark, evaluate
     from hrigym.envs.factory import aec_env, make_observer, make_sb3_vec, parallel_env
     from hrigym.evaluation.agent import Agent, BatchRandom, PersonAgent, TaskInfo, Transition
     from hrigym.evaluation.results import Result, Score
@@ -28,6 +28,7 @@ __all__ = [
     "TaskInfo",
     "Transition",
     "aec_env",
+    "benchmark",
     "evaluate",
     "make_observer",
     "make_sb3_vec",
@@ -38,7 +39,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": ("evaluate",),
+    "api": ("benchmark", "evaluate"),
     "envs.factory": ("aec_env", "make_observer", "make_sb3_vec", "parallel_env"),
     "evaluation.agent": ("Agent", "BatchRandom", "PersonAgent", "TaskInfo", "Transition"),
     "evaluation.results": ("Result", "Score"),

@@ -58,7 +58,7 @@ def fork(key: Key, index: Any) -> Key:
 
 def uniform(key: Key, purpose: Key, draw: Any = 0) -> Any:
     """Uniform between 0 and 1, and never either."""
-    return (np.int64(fork(key ^ purpose, draw) >> np.uint64(12)) + 0.5) * 2.0**-52
+    return (np.int64(fork(key + purpose, draw) >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
 def chance(key: Key, purpose: Key, probability: float, draw: int = 0) -> bool:

@@ -1,38 +1,39 @@
 """The one copy of a step. Each compiled kernel is this module with its parts filled in."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from hrigym.engine.dice import fork, purpose
 from hrigym.engine.layout import FROWN, LAUGH, SMILE
 from hrigym.engine.records import Record, clear, clip
-from hrigym.engine.task import Kernel
 from hrigym.engine.traits import draw_traits
 
 # The parts, which `composition.py` supplies.
-task_begin: Kernel
-task_act: Kernel
-task_resolve: Kernel
-task_perceive: Kernel
-task_reward: Kernel
-task_named_reward: Kernel
-task_remember: Kernel
-task_observe: Kernel
-task_mask: Kernel
-task_see: Kernel
-model_begin: Kernel
-model_react: Kernel
-model_oracle: Kernel
-effects_begin: Kernel
-effects_attend: Kernel
-effects_express: Kernel
-effects_transmit: Kernel
-effects_advise: Kernel
-is_valid: Kernel
-store_action: Kernel
-forget_action: Kernel
-write_observation: Kernel
+_unbound: Any = None
+task_begin = _unbound
+task_act = _unbound
+task_resolve = _unbound
+task_perceive = _unbound
+task_reward = _unbound
+task_named_reward = _unbound
+task_remember = _unbound
+task_observe = _unbound
+task_mask = _unbound
+task_see = _unbound
+model_begin = _unbound
+model_react = _unbound
+model_oracle = _unbound
+effects_begin = _unbound
+effects_attend = _unbound
+effects_express = _unbound
+effects_transmit = _unbound
+effects_advise = _unbound
+is_valid = _unbound
+store_action = _unbound
+forget_action = _unbound
+write_observation = _unbound
 
 # What a row waits for. A call to `advance` names those that it serves.
 UNSTARTED = 0
@@ -81,8 +82,8 @@ def forget_choice(robot: Record) -> None:
 
 
 def _clip_fields(fields: Record, bounds: np.ndarray) -> None:
-    for i in range(len(fields.flat)):
-        fields.flat[i] = clip(fields.flat[i], bounds[0, i], bounds[1, i])
+    for i in range(len(fields.packed)):
+        fields.packed[i] = clip(fields.packed[i], bounds[0, i], bounds[1, i])
 
 
 def write_fields(robot: Record, params: Record, feedback: float, observation: Record) -> None:
@@ -170,7 +171,7 @@ def _begin(row: Record, params: Record, result: Record) -> None:
         person = row.people[slot]
         if new_person:
             clear(person)
-            draw_traits(person.flat, params.engine.traits, identity, slot)
+            draw_traits(person.packed, params.engine.traits, identity, slot)
         clear(person.reaction)
         clear(person.signals)
         person.slot = slot

@@ -42,9 +42,9 @@ _SIGNS = dict.fromkeys((*_COUNTS, "rating", "looking_away"), np.int32)
 
 SIGNALS = record(
     _SIGNS | {"seconds": float, "onset": float, "effort": float, "last": bool},
-    flat=(np.int32, (COUNTED,)),
+    packed=(np.int32, (COUNTED,)),
 )
-"""One person's words and looks on their way to the robot. `flat` holds the five counts."""
+"""One person's words and looks on their way to the robot. `packed` holds the five counts."""
 
 PERCEPTS = _SIGNS | {"seconds": float}
 """What the robot perceives in every task, summed over the people."""
@@ -101,7 +101,7 @@ def _action_format(actions: Choices | Controls | None, number: type) -> Any:
 
 def _fields_record(fields: Mapping[str, Field]) -> np.dtype:
     size = sum(field.size or 1 for field in fields.values())
-    return record(field_formats(fields), flat=(np.float32, (size,)))
+    return record(field_formats(fields), packed=(np.float32, (size,)))
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def lay_out(task: Task, traits: Mapping[str, Trait], state: Mapping[str, Any]) -
     }
     person = record(
         merge([{name: (float, np.shape(t.mean)) for name, t in traits.items()}, own, state]),
-        flat=(float, (sum(np.size(trait.mean) for trait in traits.values()),)),
+        packed=(float, (sum(np.size(trait.mean) for trait in traits.values()),)),
     )
     robot = record(
         {

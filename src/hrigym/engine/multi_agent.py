@@ -13,6 +13,7 @@ from hrigym.engine.kernels import CHECK, CLOSE, OPEN
 from hrigym.engine.layout import view_fields
 from hrigym.engine.person_actions import PersonActions
 from hrigym.engine.scenario import Scenario
+from hrigym.engine.screen import Screen
 from hrigym.engine.simulation import Simulation
 from hrigym.engine.spaces import as_actions, field_slices
 from hrigym.errors import InputError, match_name
@@ -23,14 +24,15 @@ ROBOT = "robot_0"
 class _TurnTaking:
     """What the two APIs share: the robot opens a step, and the people's actions close it."""
 
-    def __init__(self, scenario: Scenario, render_mode: str | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, render_mode: str | None = None, show_truth: bool = False
+    ) -> None:
         if scenario.reward == "vector":
             raise InputError('PettingZoo needs one number, so reward="vector" cannot work.')
-        self.metadata = {"name": scenario.name, "render_modes": []}
-        if render_mode is not None:
-            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
-        self.render_mode = render_mode
         self.simulation = Simulation(scenario, 1)
+        self.screen = Screen(self.simulation, render_mode, show_truth)
+        self.metadata = self.screen.metadata | {"name": scenario.name}
+        self.render_mode = self.screen.mode
         task = scenario.task
         self.person_actions = PersonActions(task.moves)
         self._slots = {f"person_{slot}": slot for slot in range(task.people)}
@@ -73,11 +75,11 @@ class _TurnTaking:
             self._people[self._slots[match_name(agent, self._slots, "person")]]
         )
 
-    def render(self) -> None:
-        pass
+    def render(self) -> np.ndarray | None:
+        return self.screen.render()
 
     def close(self) -> None:
-        pass
+        self.screen.close()
 
     @property
     def _peoples_turn(self) -> bool:
@@ -111,6 +113,8 @@ class _TurnTaking:
         """Observations, rewards, terminations, truncations and infos, by agent."""
         observation, reward, terminated, truncated, info = self._read()
         waiting = bool(self._peoples_turn)
+        if self.render_mode == "human" and not waiting:
+            self.render()
         true_reward = info["true_reward"]
         if waiting:  # the last step has been paid and reported
             reward = true_reward = 0.0
@@ -144,7 +148,9 @@ class Parallel(_TurnTaking, ParallelEnv):  # type: ignore[misc]
         if not isinstance(actions, Mapping):
             raise InputError(f"Give a dict of actions by agent, not {actions!r}.")
         actions = {
-            agent if agent in self.action_spaces else match_name(agent, self.agents, "agent"): action
+            agent
+            if agent in self.action_spaces
+            else match_name(agent, self.agents, "agent"): action
             for agent, action in actions.items()
         }
         if self._peoples_turn:

@@ -74,7 +74,7 @@ class Observer:
         self._robots = robots
         result = self._results[0]
         return Observed(
-            self._observations["frames" if scenario.task.frames else "flat"][0].copy(),
+            self._observations["frames" if scenario.task.frames else "packed"][0].copy(),
             result["rewards"].copy() if scenario.reward == "vector" else float(result["reward"]),
             self._masks[0].copy(),
         )

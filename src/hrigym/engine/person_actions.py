@@ -34,7 +34,7 @@ class PersonActions:
 
     def space(self) -> spaces.Space[Any]:
         if self._controls:
-            return spaces.Box(np.float32(self._low), np.float32(self._high))
+            return spaces.Box(np.array(self._low, np.float32), np.array(self._high, np.float32))
         return spaces.Discrete(self._count)
 
     def encode(self, **parts: Any) -> Any:

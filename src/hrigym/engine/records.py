@@ -10,7 +10,7 @@ from hrigym.errors import InputError
 Record = Any
 """One element of a structured array. Kernels read and write its fields as attributes."""
 
-_OVERLAYS = ("raw", "flat")
+_OVERLAYS = ("raw", "packed")
 
 
 def merge(groups: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
@@ -24,10 +24,10 @@ def merge(groups: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return merged
 
 
-def record(fields: Mapping[str, Any], flat: Any = None) -> np.dtype:
+def record(fields: Mapping[str, Any], packed: Any = None) -> np.dtype:
     """A dtype with these fields, each given as `float`, `bool`, `(int, 5)` or another dtype.
 
-    The field `raw` overlays all of it, for `clear`. The field `flat`, if its dtype is given,
+    The field `raw` overlays all of it, for `clear`. The field `packed`, if its dtype is given,
     overlays the first fields, so that a kernel can loop over them.
     """
     for name in fields:
@@ -36,8 +36,9 @@ def record(fields: Mapping[str, Any], flat: Any = None) -> np.dtype:
             raise InputError(f"{name!r} cannot be a field's name: NumPy's records use it.")
     plain = np.dtype(list(fields.items()), align=True)
     words = max(1, -(-plain.itemsize // 8))
-    overlays = {"raw": (np.uint64, (words,))} | ({} if flat is None else {"flat": flat})
-    placed = [(name, *(plain.fields or {})[name][:2]) for name in fields]
+    overlays = {"raw": (np.uint64, (words,))} | ({} if packed is None else {"packed": packed})
+    laid_out: Any = plain.fields
+    placed = [(name, *laid_out[name]) for name in fields]
     names, formats, offsets = zip(*placed, *((n, f, 0) for n, f in overlays.items()), strict=True)
     layout: Any = {"names": names, "formats": formats, "offsets": offsets, "itemsize": 8 * words}
     return np.dtype(layout, align=True)
@@ -71,4 +72,5 @@ def clear(target: Record) -> None:
 
 
 def clip(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
+    value = low if value < low else value
+    return high if value > high else value

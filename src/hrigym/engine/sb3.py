@@ -12,8 +12,9 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
 from hrigym.engine.info import info_columns
 from hrigym.engine.scenario import Scenario
+from hrigym.engine.screen import Screen
 from hrigym.engine.simulation import Simulation
-from hrigym.errors import InputError, match_name, whole_number
+from hrigym.errors import InputError, whole_number
 
 
 class NativeVecEnv(VecEnv):
@@ -26,15 +27,19 @@ class NativeVecEnv(VecEnv):
         seed: int | None = None,
         threads: int = 1,
         render_mode: str | None = None,
+        show_truth: bool = False,
     ) -> None:
         if scenario.reward == "vector":
             raise InputError('Stable-Baselines3 needs one number, so reward="vector" cannot work.')
-        if render_mode is not None:
-            render_mode = match_name(render_mode, [], "render mode")
         self.simulation = simulation = Simulation(scenario, n_envs, threads)
-        action_space, observation_space = scenario.task.actions.space(), scenario.observation_space()
+        self.screen = Screen(simulation, render_mode, show_truth)
+        action_space, observation_space = (
+            scenario.task.actions.space(),
+            scenario.observation_space(),
+        )
         self._shared_attributes = {
-            "render_mode": render_mode,
+            "render_mode": self.screen.mode,
+            "metadata": self.screen.metadata,
             "action_space": action_space,
             "observation_space": observation_space,
             "action_names": tuple(scenario.task.actions.names),
@@ -65,7 +70,6 @@ class NativeVecEnv(VecEnv):
                 "new_person": new_person,
                 "person": person,
                 "left": left,
-                "TimeLimit.truncated": False,
             }
             for true_reward, feedback, seconds, new_person, person, left in zip(
                 *(column[rows].tolist() for column in columns.values()), strict=True
@@ -95,6 +99,8 @@ class NativeVecEnv(VecEnv):
         self._returns += results["reward"]
         dones = results["terminated"] | results["truncated"]
         infos = self._infos()
+        for info in infos:
+            info["TimeLimit.truncated"] = False
         ended = np.flatnonzero(dones)
         if len(ended):
             elapsed = time.time() - self._started
@@ -117,11 +123,21 @@ class NativeVecEnv(VecEnv):
 
     def close(self) -> None:
         self.simulation.close()
+        self.screen.close()
+
+    def get_images(self) -> list[np.ndarray | None]:
+        return [self.screen.frame(row) for row in range(self.num_envs)]
+
+    def _render(self, row: int) -> np.ndarray | None:
+        if self.screen.mode == "rgb_array":
+            return self.screen.frame(row)
+        return self.screen.render() if row == 0 else None  # one window, for the first row
 
     def _methods(self) -> dict[str, Callable[[int], Any]]:
         simulation = self.simulation
         return {
             "action_masks": lambda row: simulation.masks[row].astype(bool),
+            "render": self._render,
             "percepts": simulation.percepts,
             "hidden_state": simulation.hidden_state,
         }

@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from itertools import pairwise
@@ -25,7 +25,6 @@ MAX_ROWS = 2**22
 MAX_THREADS = 256
 LAST_PERSON = 2**PERSON_BITS - 1
 
-Seed = int | Sequence[int | None] | None
 _RECORDS = ("rows", "_observations", "results")
 
 
@@ -56,7 +55,7 @@ class Simulation:
 
     def _bind(self) -> None:
         task = self.scenario.task
-        self.observations: np.ndarray = self._observations["frames" if task.frames else "flat"]
+        self.observations: np.ndarray = self._observations["frames" if task.frames else "packed"]
         self._given_actions = self.actions.reshape(self.size, *task.actions.shape)
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
         arrays = (
@@ -139,7 +138,7 @@ class Simulation:
         """Leaves these rows out of all steps until their next reset."""
         self.waits[rows] = PARKED
 
-    def reset(self, seed: Seed = None, people: Any = None, mask: Any = None) -> None:
+    def reset(self, seed: Any = None, people: Any = None, mask: Any = None) -> None:
         """Begins an episode in the rows of `mask`. Bad input changes nothing."""
         chosen = np.arange(self.size) if mask is None else self._masked(mask)
         named = self._per_row(people, "person", LAST_PERSON)
@@ -227,7 +226,7 @@ class Simulation:
         """What each person of the first row can see."""
         views = np.zeros(self.scenario.task.people, self.scenario.layout.view)
         self._look(views)
-        return views["flat"]
+        return views["packed"]
 
     @cached_property
     def _consult(self) -> Callable[..., Any]:

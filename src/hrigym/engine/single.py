@@ -8,20 +8,20 @@ import numpy as np
 from hrigym.engine.info import Step, step_reader
 from hrigym.engine.kernels import CHECK, READY, REQUESTED
 from hrigym.engine.scenario import Scenario
+from hrigym.engine.screen import Screen
 from hrigym.engine.simulation import Simulation
 from hrigym.engine.spaces import Choices, as_actions, reward_space
-from hrigym.errors import match_name
 
 _INTEGERS = frozenset({int, np.int64, np.int32})
 
 
 class Env(gym.Env[np.ndarray, Any]):
-    def __init__(self, scenario: Scenario, render_mode: str | None = None) -> None:
-        self.metadata = {"render_modes": []}
-        if render_mode is not None:
-            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
-        self.render_mode = render_mode
+    def __init__(
+        self, scenario: Scenario, render_mode: str | None = None, show_truth: bool = False
+    ) -> None:
         self.simulation = Simulation(scenario, 1)
+        self.screen = Screen(self.simulation, render_mode, show_truth)
+        self.metadata, self.render_mode = self.screen.metadata, self.screen.mode
         self.action_space = scenario.task.actions.space()
         self.observation_space = scenario.observation_space()
         self.action_names = tuple(scenario.task.actions.names)
@@ -59,6 +59,8 @@ class Env(gym.Env[np.ndarray, Any]):
         else:
             self.simulation.reset(seed, (options or {}).get("person"))
             super().reset(seed=None if seed is None else int(seed))
+        if self.render_mode == "human":
+            self.render()
         observation, _, _, _, info = self._read()
         return observation, info
 
@@ -69,7 +71,15 @@ class Env(gym.Env[np.ndarray, Any]):
             self._action[...] = as_actions(action, self._actions)
         if self._step() >= 0:
             raise self.simulation.fault(0, batched=False)
+        if self.render_mode == "human":
+            self.render()
         return self._read()
+
+    def render(self) -> Any:
+        return self.screen.render()
+
+    def close(self) -> None:
+        self.screen.close()
 
     def action_masks(self) -> np.ndarray:
         """The legal actions, as sb3-contrib asks for them."""

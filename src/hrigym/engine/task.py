@@ -92,3 +92,7 @@ class Task(Declarations):
     view: Mapping[str, Field] = field(default_factory=dict)
     see: Kernel | None = None
     """`(row, person, view, params)`: what this person can see, for whoever takes their place."""
+
+    picture: str | None = None
+    """The `module:name` of a function from a `Scene` to an RGB array."""
+    frames_per_second: int = 2

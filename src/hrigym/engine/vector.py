@@ -1,5 +1,6 @@
 """The native Gymnasium vector environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from gymnasium.vector.utils import batch_space
 from hrigym.engine.info import info_columns
 from hrigym.engine.kernels import CHECK, ENDED, READY
 from hrigym.engine.scenario import Scenario
-from hrigym.engine.simulation import Seed, Simulation
+from hrigym.engine.screen import Screen
+from hrigym.engine.simulation import Simulation
 from hrigym.engine.spaces import reward_space
 from hrigym.errors import match_name
 
@@ -24,15 +26,15 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int = 1,
         render_mode: str | None = None,
+        show_truth: bool = False,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
             autoreset_mode = _MODES[match_name(autoreset_mode, _MODES, "autoreset mode")]
         self.autoreset_mode = autoreset_mode
-        self.metadata = {"autoreset_mode": autoreset_mode, "render_modes": []}
-        if render_mode is not None:
-            render_mode = match_name(render_mode, self.metadata["render_modes"], "render mode")
-        self.render_mode = render_mode
         self.simulation = Simulation(scenario, num_envs, threads)
+        self.screen = Screen(self.simulation, render_mode, show_truth)
+        self.metadata = self.screen.metadata | {"autoreset_mode": autoreset_mode}
+        self.render_mode = self.screen.mode
         self.num_envs = self.simulation.size
         self.single_action_space = scenario.task.actions.space()
         self.single_observation_space = scenario.observation_space()
@@ -63,23 +65,27 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def _info(self, rows: np.ndarray | None = None) -> dict[str, Any]:
         info = {}
+        copy_mask = (self._every_row if rows is None else rows).copy
         for key, mask_key, column in self._columns:
             info[key] = column.copy()
-            if rows is None:
-                info[mask_key] = self._every_row.copy()
-            else:
+            info[mask_key] = copy_mask()
+            if rows is not None:
                 info[key][~rows] = 0
-                info[mask_key] = rows.copy()
         return info
 
     def reset(
-        self, *, seed: Seed = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[np.ndarray, dict[str, Any]]:
         options = options or {}
         mask = options.get("reset_mask")
         self.simulation.reset(seed, options.get("person"), mask)
         if isinstance(seed, int):
             super().reset(seed=seed)
+        if self.render_mode == "human":
+            self.render()
         rows = None if mask is None else np.asarray(mask)
         return self.simulation.observations.copy(), self._info(rows)
 
@@ -95,6 +101,8 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         endings = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
             endings = self._restart(terminated | truncated)
+        if self.render_mode == "human":
+            self.render()
         info = self._info()
         info.update(endings)
         return simulation.observations.copy(), rewards, terminated, truncated, info
@@ -124,3 +132,10 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self.simulation.close()
+        self.screen.close()
+
+    def render(self) -> Any:
+        """A frame for each row. A window shows the first row only."""
+        if self.render_mode == "rgb_array":
+            return tuple(self.screen.frame(row) for row in range(self.num_envs))
+        return self.screen.render()

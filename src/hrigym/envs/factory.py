@@ -5,8 +5,6 @@ import pkgutil
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from gymnasium.vector import AutoresetMode
-
 from hrigym.engine.multi_agent import AEC, Parallel
 from hrigym.engine.observer import Observer
 from hrigym.engine.scenario import Scenario
@@ -20,7 +18,8 @@ from hrigym.user_models.population import Users, find_population
 if TYPE_CHECKING:
     from hrigym.engine.sb3 import NativeVecEnv
 
-_COMMON_OPTIONS = ("users", "split", "visits", "reward", "render_mode")
+_COMMON_OPTIONS = ("users", "split", "visits", "reward", "max_episode_steps")
+_SCREEN_OPTIONS = ("render_mode", "show_truth")
 
 
 def make_scenario(
@@ -39,8 +38,11 @@ def make_scenario(
     for option in options.keys() - own_options.keys():
         if option in population.values:
             raise InputError(f"Set {option} in users=Population.preset(..., {option}=...).")
-        meant = match_name(option, [*_COMMON_OPTIONS, *own_options], f"{entry.name} option")
-        raise InputError(f"Spell the option {option!r} as {meant!r}.")
+        meant = match_name(
+            option, [*own_options, *_COMMON_OPTIONS, *_SCREEN_OPTIONS], f"{entry.name} option"
+        )
+        hint = "It does not apply here." if meant == option else f"Did you mean {meant!r}?"
+        raise InputError(f"Unknown {entry.name} option {option!r}. {hint}")
     values = dict(population.values)
     for name, task_values in population.tasks.items():
         if match_name(name, [*task_names(), entry.name], "task in the population") == entry.name:
@@ -59,49 +61,42 @@ def make_scenario(
     )
 
 
-def single_env(task: Any, render_mode: str | None = None, **options: Any) -> Env:
-    return Env(make_scenario(task, **options), render_mode)
+def _take(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Removes and returns the options that are the interface's own."""
+    return {name: options.pop(name) for name in (*names, *_SCREEN_OPTIONS) if name in options}
 
 
-def vector_env(
-    task: Any,
-    num_envs: int = 1,
-    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-    threads: int = 1,
-    render_mode: str | None = None,
-    **options: Any,
-) -> NativeVectorEnv:
-    scenario = make_scenario(task, **options)
-    return NativeVectorEnv(scenario, num_envs, autoreset_mode, threads, render_mode)
+def single_env(task: Any, **options: Any) -> Env:
+    own = _take(options)
+    return Env(make_scenario(task, **options), **own)
 
 
-def make_sb3_vec(
-    task: str,
-    n_envs: int = 1,
-    seed: int | None = None,
-    threads: int = 1,
-    render_mode: str | None = None,
-    **options: Any,
-) -> "NativeVecEnv":
-    """A native Stable-Baselines3 `VecEnv`. It takes the options of `gym.make`."""
+def vector_env(task: Any, num_envs: int = 1, **options: Any) -> NativeVectorEnv:
+    own = _take(options, "autoreset_mode", "threads")
+    return NativeVectorEnv(make_scenario(task, **options), num_envs, **own)
+
+
+def make_sb3_vec(task: str, n_envs: int = 1, **options: Any) -> "NativeVecEnv":
+    """A native Stable-Baselines3 `VecEnv`. It takes `seed`, `threads` and `gym.make`'s options."""
     require_extra("stable_baselines3", "train")
     from hrigym.engine.sb3 import NativeVecEnv
 
-    return NativeVecEnv(make_scenario(task, **options), n_envs, seed, threads, render_mode)
+    own = _take(options, "seed", "threads")
+    return NativeVecEnv(make_scenario(task, **options), n_envs, **own)
 
 
-def parallel_env(
-    task: Any, max_cycles: int | None = None, render_mode: str | None = None, **options: Any
-) -> Parallel:
+def parallel_env(task: Any, max_cycles: int | None = None, **options: Any) -> Parallel:
     """A PettingZoo `ParallelEnv`. `max_cycles` counts the robot's actions."""
-    return Parallel(make_scenario(task, **{"max_episode_steps": max_cycles} | options), render_mode)
+    own = _take(options)
+    options.setdefault("max_episode_steps", max_cycles)
+    return Parallel(make_scenario(task, **options), **own)
 
 
-def aec_env(
-    task: Any, max_cycles: int | None = None, render_mode: str | None = None, **options: Any
-) -> AEC:
+def aec_env(task: Any, max_cycles: int | None = None, **options: Any) -> AEC:
     """A PettingZoo `AECEnv`. `max_cycles` counts the robot's actions."""
-    return AEC(make_scenario(task, **{"max_episode_steps": max_cycles} | options), render_mode)
+    own = _take(options)
+    options.setdefault("max_episode_steps", max_cycles)
+    return AEC(make_scenario(task, **options), **own)
 
 
 def make_observer(task: str, **options: Any) -> Observer:

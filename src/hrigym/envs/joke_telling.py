@@ -60,7 +60,7 @@ _EXTRAS = USES[:, SOUND] + USES[:, GRIMACE]
 SECONDS = np.array(
     [*(_JOKE_SECONDS + _WAIT_SECONDS + 0.5 * _EXTRAS[:JOKES]), 3.5, 3.5, 4.0, 5.0],
 )
-_ROBOTS_FADING_SECONDS = 60.0
+_REMEMBERED = 60.0 / (60.0 + SECONDS)
 
 _LUCK = purpose("joke.luck")
 _TYPICAL_LUCK = np.array([normal_quantile((i + 0.5) / 12) for i in range(12)])
@@ -74,17 +74,15 @@ def _appeal(person: Record, action: int, staleness_weight: float, params: Record
         appeal = person.taste[style] - boredom * person.staleness[style]
     else:
         appeal = params.gag_appeal
-    if USES[action, SOUND]:
-        appeal += person.likes_sounds - boredom * person.staleness[SOUND]
-    if USES[action, GRIMACE]:
-        appeal += person.likes_grimaces - boredom * person.staleness[GRIMACE]
-    return appeal
+    sound = person.likes_sounds - boredom * person.staleness[SOUND]
+    grimace = person.likes_grimaces - boredom * person.staleness[GRIMACE]
+    return appeal + USES[action, SOUND] * sound + USES[action, GRIMACE] * grimace
 
 
 def _funniness(score: float, action: int, params: Record) -> float:
     """From a normal score to a private rating between -1 and 1."""
     table = params.funniness
-    place = clip((score + 3.0) / 6.0, 0.0, 1.0) * (len(table) - 1)
+    place = clip((score + 3.0) * (1 / 6), 0.0, 1.0) * (len(table) - 1)
     below = min(int(place), len(table) - 2)
     rating = table[below] + (place - below) * (table[below + 1] - table[below])
     return rating if action < JOKES else rating * params.gag_worth
@@ -113,7 +111,7 @@ def listen(row: Record, person: Record, reaction: Record, params: Record) -> Non
     else:
         reaction.quality = -params.dead_air
 
-    fading = math.exp(-SECONDS[action] / params.fading_seconds)
+    fading = params.fading_seconds / (params.fading_seconds + SECONDS[action])
     for ingredient in range(INGREDIENTS):
         person.staleness[ingredient] += USES[action, ingredient]
         person.staleness[ingredient] *= fading
@@ -164,17 +162,18 @@ def walk_away_penalty(robot: Record, settings: Record) -> float:
 
 def remember(robot: Record, settings: Record) -> None:
     if robot.step:
-        used = robot.memory.used
-        fading = math.exp(-robot.percepts.seconds / _ROBOTS_FADING_SECONDS)
+        used, uses = robot.memory.used, USES[robot.action]
+        fading = _REMEMBERED[robot.action]
         for ingredient in range(INGREDIENTS):
-            used[ingredient] = (used[ingredient] + USES[robot.action, ingredient]) * fading
+            used[ingredient] = (used[ingredient] + uses[ingredient]) * fading
 
 
 def observe(robot: Record, settings: Record, observation: Record) -> None:
     observation.time_left = 1.0 - robot.elapsed / SET_SECONDS
     if robot.step:
+        uses = USES[robot.action]
         for ingredient in range(INGREDIENTS):
-            observation.last_used[ingredient] = USES[robot.action, ingredient]
+            observation.last_used[ingredient] = uses[ingredient]
             observation.recently_used[ingredient] = robot.memory.used[ingredient] / 8.0
         observation.paused = robot.action == PAUSE
         observation.asked = robot.action == ASK
@@ -251,7 +250,7 @@ def _listener() -> PersonModel:
             "dead_air": Parameter(0.3, "Displeasure at a second pause or a needless ask", high=1.0),
             "rating_effort": Parameter(2.0, "Effort of giving a rating, against listening"),
             "fading_seconds": Parameter(
-                60.0, "Seconds in which staleness and annoyance fade by 63%", low=1e-3
+                60.0, "Seconds in which staleness and annoyance fade by about 60%", low=1e-3
             ),
             "carry_over": Parameter(0.2, "Share of both that lasts to the next visit", high=1.0),
         },
@@ -281,6 +280,8 @@ def joke_telling() -> Task:
             "paused": Field("1 if the last action was a pause"),
             "asked": Field("1 if it was asking for a rating"),
         },
+        picture="hrigym.envs.drawing.joke_telling:picture",
+        frames_per_second=1,
         see=see,
         view={"time_left": time_left, "heard": Field(f"1 for each of {parts}", size=INGREDIENTS)},
     )

@@ -20,8 +20,12 @@ class Entry:
     core: bool
 
     @property
+    def versioned_name(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    @property
     def id(self) -> str:
-        return f"hrigym/{self.name}-v{self.version}"
+        return f"hrigym/{self.versioned_name}"
 
 
 _entries: dict[str, Entry] = {}
@@ -53,13 +57,15 @@ def register_task(
     pettingzoo.register("aec", entry.id, f"{_FACTORY}:aec_env", kwargs=task)
 
 
-def find_task(task: str | tuple[str, int, Any]) -> Entry:
+def find_task(task: str | Entry | tuple[str, int, Any]) -> Entry:
     """The entry for a name such as `JokeTelling`, or an id such as `hrigym/JokeTelling-v0`."""
+    if isinstance(task, Entry):
+        return task
     if isinstance(task, tuple | list):
         return Entry(*task, core=False)
     name = str(task).removeprefix("hrigym:").removeprefix("hrigym/")
     if name.rpartition("-v")[2].isdigit():
-        versioned = {f"{entry.name}-v{entry.version}": entry for entry in _entries.values()}
+        versioned = {entry.versioned_name: entry for entry in _entries.values()}
         return versioned[match_name(name, versioned, "task")]
     return _entries[match_name(name, _entries, "task")]
 

@@ -30,15 +30,15 @@ def _hold(person: Record, signals: Record, due: float) -> None:
             if abs(person.pending_due[other] - due) < abs(person.pending_due[place] - due):
                 place = other
     for channel in range(COUNTED):
-        person.pending_counts[place, channel] += signals.flat[channel]
-        signals.flat[channel] = 0
+        person.pending_counts[place, channel] += signals.packed[channel]
+        signals.packed[channel] = 0
 
 
 def lag(person: Record, signals: Record, params: Record) -> None:
     reacted = signals.praise | signals.blame | signals.smiles | signals.laughs | signals.frowns
     if reacted and person.delay > 0.0:
         shape = params.delay_shape
-        due = signals.onset + gamma(person.dice, _LAG, shape) * person.delay / shape
+        due = signals.onset + gamma(person.dice, _LAG, shape) * (person.delay / shape)
         if due > signals.seconds:
             _hold(person, signals, due)
     for place in range(person.pending - 1, -1, -1):
@@ -47,7 +47,7 @@ def lag(person: Record, signals: Record, params: Record) -> None:
             person.pending -= 1
             person.pending_due[place] = person.pending_due[person.pending]
             for channel in range(COUNTED):
-                signals.flat[channel] += person.pending_counts[place, channel]
+                signals.packed[channel] += person.pending_counts[place, channel]
                 person.pending_counts[place, channel] = person.pending_counts[
                     person.pending, channel
                 ]

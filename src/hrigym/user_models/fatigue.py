@@ -47,7 +47,9 @@ def tire(person: Record, signals: Record, params: Record) -> None:
     person.seconds_together += signals.seconds
     if signals.effort > 0.0:
         strain = person.fatigue * signals.effort * signals.seconds / params.tiring_seconds
-        person.tiredness = 1.0 - (1.0 - person.tiredness) * math.exp(-strain)
+        # The odds of tiredness grow by the strain, however time is cut into steps.
+        fresh = 1.0 - person.tiredness
+        person.tiredness = 1.0 - fresh / (1.0 + fresh * strain)
     else:
         person.tiredness *= math.exp(-signals.seconds / params.recovery_seconds)
 
@@ -79,7 +81,7 @@ FATIGUE = Effect(
     parameters={
         "tiring_seconds": Parameter(
             600.0,
-            "Seconds of ordinary effort that take tiredness to 63% when `fatigue` is 1",
+            "Seconds of ordinary effort that take tiredness to one half when `fatigue` is 1",
             assumed("Mittner's participants went from 25% to 47% off task in 15 minutes"),
             low=1e-3,
         ),

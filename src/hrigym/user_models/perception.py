@@ -1,6 +1,6 @@
 """Perception: the robot's speech, face, laugh and gaze detectors miss and misfire."""
 
-from hrigym.engine.dice import Key, chance, purpose
+from hrigym.engine.dice import Key, chance, purpose, uniform
 from hrigym.engine.layout import NO_RATING
 from hrigym.engine.parameters import Parameter
 from hrigym.engine.records import Record
@@ -16,14 +16,17 @@ _GAZE = purpose("perception.gaze")
 
 
 def _detect(count: int, dice: Key, channel: Key, miss: float, misfire: float) -> int:
-    detected = int(chance(dice, channel, misfire))
-    for signal in range(count):
-        detected += not chance(dice, channel, miss, signal + 1)
+    # The two ends of one roll decide the misfire and the first miss.
+    roll = uniform(dice, channel)
+    detected = count - ((count > 0) & (1.0 - roll < miss)) + (roll < misfire)
+    while count > 1:
+        count -= 1
+        detected -= chance(dice, channel, miss, count)
     return detected
 
 
 def detect(person: Record, signals: Record, params: Record) -> None:
-    dice, minutes = person.dice, signals.seconds / 60.0
+    dice, minutes = person.dice, signals.seconds * (1 / 60)
     words, faces = params.speech_misfires * minutes, params.face_misfires * minutes
     laughs = params.laugh_misfires * minutes
     signals.praise = _detect(signals.praise, dice, _PRAISE, params.speech_miss, words)
@@ -33,8 +36,7 @@ def detect(person: Record, signals: Record, params: Record) -> None:
     signals.laughs = _detect(signals.laughs, dice, _LAUGH, params.laugh_miss, laughs)
     if signals.rating and chance(dice, _RATING, params.speech_miss):
         signals.rating = NO_RATING
-    if chance(dice, _GAZE, params.gaze_error):
-        signals.looking_away = 1 - signals.looking_away
+    signals.looking_away ^= chance(dice, _GAZE, params.gaze_error)
 
 
 PERCEPTION = Effect(

@@ -44,6 +44,12 @@ PRESETS: Mapping[str, Mapping[str, float]] = {
     },
 }
 
+PRESET_MEANINGS = {
+    "ideal": "Feedback is immediate and truthful, and nobody tires.",
+    "realistic": "The default, on which scores are measured.",
+    "harsh": "Every distortion is stronger.",
+}
+
 _registered: dict[str, Effect] = {}
 
 

@@ -1,0 +1,3 @@
+from hrigym.cli import main
+
+main()

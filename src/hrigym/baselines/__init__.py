@@ -1,0 +1,1 @@
+"""Agents to compare against, one family to a module."""

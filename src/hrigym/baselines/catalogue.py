@@ -1,0 +1,98 @@
+"""Finds the agent that a name, a `module:attribute` or a saved model stands for."""
+
+import json
+import os
+import pkgutil
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from hrigym.baselines.bandits import EpsilonGreedy, Thompson
+from hrigym.baselines.handwritten import Handwritten
+from hrigym.baselines.linear_q import WeberQ
+from hrigym.errors import InputError, match_name, require_extra
+from hrigym.evaluation.adapters import adapt
+from hrigym.evaluation.agent import Agent
+from hrigym.evaluation.references import Oracle, Random
+
+BUILT_IN: dict[str, type[Agent]] = {
+    "random": Random,
+    "epsilon-greedy": EpsilonGreedy,
+    "thompson": Thompson,
+    "weber": WeberQ,
+    "handwritten": Handwritten,
+    "oracle": Oracle,
+}
+
+# A saved model names only its policy. Algorithms that share a policy predict alike.
+_ALGORITHMS = {
+    "stable_baselines3.common.policies": "stable_baselines3:PPO",
+    "stable_baselines3.dqn.policies": "stable_baselines3:DQN",
+    "stable_baselines3.sac.policies": "stable_baselines3:SAC",
+    "stable_baselines3.td3.policies": "stable_baselines3:TD3",
+    "sb3_contrib.common.maskable.policies": "sb3_contrib:MaskablePPO",
+    "sb3_contrib.common.recurrent.policies": "sb3_contrib:RecurrentPPO",
+    "sb3_contrib.qrdqn.policies": "sb3_contrib:QRDQN",
+    "sb3_contrib.tqc.policies": "sb3_contrib:TQC",
+}
+
+
+def _load_model(path: Path) -> Any:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            policy = json.loads(archive.read("data"))["policy_class"]["__module__"]
+    except OSError as error:
+        raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
+    except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is not a model that Stable-Baselines3 saved.") from None
+    if policy not in _ALGORITHMS:
+        raise InputError(
+            f"{path} has a policy from {policy}. Load it yourself, and give module:attribute."
+        )
+    require_extra(policy.partition(".")[0], "train")
+    return pkgutil.resolve_name(_ALGORITHMS[policy]).load(path, device="cpu")
+
+
+def import_from_working_folder(module: str) -> Any:
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
+    name = module.removesuffix(".py").removeprefix("./").replace("/", ".")
+    try:
+        return pkgutil.resolve_name(f"{name}:")
+    except ModuleNotFoundError as error:
+        raise InputError(f"Cannot import {name} from {Path.cwd()}: {error}.") from None
+    except ValueError:
+        if all(part.isidentifier() for part in name.split(".")):
+            raise
+        raise InputError(f"{module!r} is not the name of a module.") from None
+
+
+def _import_attribute(reference: str) -> Any:
+    module, _, path = reference.rpartition(":")
+    found = import_from_working_folder(module)
+    for attribute in path.split("."):
+        if not hasattr(found, attribute):
+            public = [name for name in dir(found) if not name.startswith("_")]
+            attribute = match_name(attribute, public, f"attribute of {module}")
+        found = getattr(found, attribute)
+    return found
+
+
+def find_agent(agent: Any) -> tuple[str, Agent]:
+    """The agent's name in tables, and the agent."""
+    if not isinstance(agent, str | os.PathLike):
+        return getattr(agent, "__name__", type(agent).__name__), adapt(agent)
+    text = os.fspath(agent)
+    if text in BUILT_IN:
+        return text, BUILT_IN[text]()
+    # Like SB3's own `load`, this takes a path with or without its suffix.
+    path = Path(text if text.lower().endswith(".zip") or Path(text).is_file() else f"{text}.zip")
+    if path.is_file() or text.lower().endswith(".zip"):
+        return path.name, adapt(_load_model(path))
+    if ":" in text:
+        return text, adapt(_import_attribute(text))
+    try:
+        return find_agent(match_name(text, BUILT_IN, "agent"))
+    except InputError as error:
+        raise InputError(f"{error} Or give module:attribute, or a saved model's path.") from None

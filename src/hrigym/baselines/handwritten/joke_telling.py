@@ -1,0 +1,32 @@
+"""A comedian who opens with what most people like, reads the room and avoids repeats."""
+
+import numpy as np
+
+from hrigym.envs.joke_telling import JOKES, STYLES, USES
+from hrigym.evaluation.agent import Agent, TaskInfo, Transition
+
+# Roughly the reward that each style earns from a stranger, less the mean.
+_POPULARITY = np.array([0.0, -0.15, -0.35, 0.35, 0.0])
+_PRIOR_JOKES = 8.0
+_STALENESS_COST = 1.0
+
+
+class Comedian(Agent):
+    """It tells plain jokes, since the laughs that sounds and grimaces earn cannot be trusted."""
+
+    def begin(self, task: TaskInfo, seeds: np.ndarray) -> None:
+        self._recently_used = task.observation_fields["recently_used"]
+        self._told = np.zeros((len(seeds), STYLES))
+        self._surprise = np.zeros((len(seeds), STYLES))
+
+    def act(self, observations: np.ndarray, masks: np.ndarray | None) -> np.ndarray:
+        told = self._told.sum(axis=1, keepdims=True)
+        mood = self._surprise.sum(axis=1, keepdims=True) / np.maximum(told, 1.0)
+        liking = _POPULARITY + (self._surprise - mood * self._told) / (self._told + _PRIOR_JOKES)
+        staleness = observations[:, self._recently_used][:, :STYLES]
+        return np.argmax(liking - _STALENESS_COST * staleness, axis=1)
+
+    def learn(self, transition: Transition) -> None:
+        told = USES[transition.action, :STYLES] * (transition.action < JOKES)[:, None]
+        self._told += told
+        self._surprise += told * (transition.reward[:, None] - _POPULARITY)

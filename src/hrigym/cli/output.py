@@ -1,0 +1,84 @@
+"""Tables, JSON and progress. Only the rows go to standard output."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from itertools import groupby
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
+
+from hrigym import api
+from hrigym.evaluation.results import Score
+
+
+def _console(*, stderr: bool = False) -> Console:
+    # Names come from users, so nothing in them is markup.
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[api.Progress]:
+    columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    label = TextColumn("{task.description}", markup=False)
+    # What an agent prints must not end up inside the JSON.
+    with (
+        Progress(*columns, label, console=_console(stderr=True)) as bar,
+        redirect_stdout(sys.stderr),
+    ):
+        job = bar.add_task("starting", total=None)
+        yield lambda running, done, total: bar.update(
+            job, description=running, completed=done, total=total
+        )
+        bar.update(job, description="done")
+
+
+def scores(rows: Sequence[Score], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps([row.model_dump() for row in rows], indent=2))
+        return
+    console = _console()
+    figures = ("score", "95% interval", "outcome", "reward", "left", "minutes")
+    for (task, track, visits, people), group in groupby(
+        rows, lambda row: (row.task, row.track, row.visits, row.people)
+    ):
+        table = Table(
+            Column("agent", overflow="fold"),
+            *(Column(name, justify="right", no_wrap=True) for name in figures),
+            title=f"{task}, {track}: {people:,} people, {visits} visit{'s' * (visits > 1)} each",
+            title_justify="left",
+            box=box.SIMPLE_HEAD,
+            collapse_padding=True,
+        )
+        for row in group:
+            table.add_row(
+                row.agent,
+                f"{row.score:z.3f}{'' if row.standard else '*'}",
+                f"[{row.low:z.3f}, {row.high:z.3f}]",
+                f"{row.outcome:z.2f}",
+                f"{row.reward:z.2f}",
+                f"{row.left_early:.0%}",
+                f"{row.human_minutes:.1f}",
+            )
+        console.print(table)
+    console.print("score: 0 is random and 1 the oracle. outcome: what people really got per visit.")
+    console.print("reward: what the robot perceived. left: visits cut short. minutes: per person.")
+    if not all(row.standard for row in rows):
+        console.print("* Not the standard people or rules, so not comparable with other scores.")
+
+
+def names(rows: Sequence[Mapping[str, str]], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(rows, indent=2))
+        return
+    table = Table("kind", Column("name", no_wrap=True), "about", box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*row.values())
+    _console().print(table)

@@ -1,0 +1,1 @@
+"""The agent contract, the rollout loop, and the scores that come of them."""

@@ -1,0 +1,110 @@
+"""The contract between an agent and whatever runs it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import spaces
+from scipy.special import ndtri
+
+from hrigym.engine import dice
+
+
+@dataclass(frozen=True)
+class TaskInfo:
+    """All that an agent is told about a task."""
+
+    name: str
+    observation_space: spaces.Box
+    action_space: spaces.Discrete[np.int64] | spaces.Box
+    observation_fields: Mapping[str, slice]
+    action_names: tuple[str, ...]
+
+    @property
+    def discrete(self) -> bool:
+        return isinstance(self.action_space, spaces.Discrete)
+
+
+class Transition(NamedTuple):
+    """All that an agent is told about a step. In a batch, each field has a row for each person."""
+
+    observation: Any
+    action: Any
+    reward: Any
+    next_observation: Any
+    """At an ending, the episode's last observation. The next `act` gets the next visit's first."""
+    next_mask: Any
+    seconds: Any
+    terminated: Any
+    truncated: Any
+    active: Any
+    """False once a person has had all their visits. Such a row means nothing."""
+
+
+class Agent(ABC):
+    """One independent learner for each row of a batch. Rows must share nothing that they learn.
+
+    Each batch gets a deep copy of the agent, so every person meets it in the same state.
+    """
+
+    def suits(self, task: TaskInfo) -> bool:
+        return True
+
+    def begin(self, task: TaskInfo, seeds: np.ndarray) -> None:  # noqa: B027
+        """Meets `len(seeds)` new people. Draw a row's random numbers from its own seed."""
+
+    @abstractmethod
+    def act(self, observations: np.ndarray, masks: np.ndarray | None) -> np.ndarray:
+        """An action for each row. `masks` marks the legal ones, or is None if continuous."""
+
+    def learn(self, transition: Transition) -> None:  # noqa: B027
+        """Called after each `act`."""
+
+
+class PersonAgent(ABC):
+    """The same for one person, with no batch axis. Each person gets a deep copy."""
+
+    def begin(self, task: TaskInfo, seed: int) -> None:  # noqa: B027
+        """Meets a new person."""
+
+    @abstractmethod
+    def act(self, observation: np.ndarray, mask: np.ndarray | None) -> Any:
+        """One action."""
+
+    def learn(self, transition: Transition) -> None:  # noqa: B027
+        """Called after each `act`."""
+
+
+class BatchRandom:
+    """Random numbers with a stream for each row, so that a score ignores the batch size.
+
+    A row's numbers depend on its seed and on the number of calls so far.
+    """
+
+    _PURPOSE = dice.purpose("agent")
+
+    def __init__(self, seeds: np.ndarray) -> None:
+        self._seeds = np.asarray(seeds, np.uint64)[:, None]
+        self._drawn = 0
+
+    def uniform(self, count: int) -> np.ndarray:
+        """`count` numbers between 0 and 1 for each row."""
+        draws = np.arange(self._drawn, self._drawn + count, dtype=np.uint64)
+        self._drawn += count
+        return dice.uniform(self._seeds, self._PURPOSE, draws)
+
+    def normal(self, count: int) -> np.ndarray:
+        return ndtri(self.uniform(count))
+
+    def choice(self, allowed: np.ndarray) -> np.ndarray:
+        """For each row, one of the columns in which `allowed` is true."""
+        running = np.cumsum(allowed, axis=1)
+        return np.argmax(running > self.uniform(1) * running[:, -1:], axis=1)
+
+    def argmax(self, values: np.ndarray, allowed: np.ndarray | None = None) -> np.ndarray:
+        """Each row's best allowed column, with ties broken at random."""
+        if allowed is not None:
+            values = np.where(allowed, values, -np.inf)
+        return self.choice(values == values.max(axis=1, keepdims=True))

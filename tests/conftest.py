@@ -1,0 +1,20 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+import hrigym
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["OMP_NUM_THREADS"] = "1"
+
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+CORE_TASKS = hrigym.task_names(core_only=True)
+
+
+@pytest.fixture(params=CORE_TASKS)
+def task(request):
+    """The name of each registered task."""
+    return request.param
