@@ -87,8 +87,9 @@ def find_agent(agent: Any) -> tuple[str, Agent]:
     if text in BUILT_IN:
         return text, BUILT_IN[text]()
     # Like SB3's own `load`, this takes a path with or without its suffix.
-    path = Path(text if text.lower().endswith(".zip") or Path(text).is_file() else f"{text}.zip")
-    if path.is_file() or text.lower().endswith(".zip"):
+    suffixed = text.lower().endswith(".zip")
+    path = Path(text if suffixed or zipfile.is_zipfile(text) else f"{text}.zip")
+    if suffixed or zipfile.is_zipfile(path):
         return path.name, adapt(_load_model(path))
     if ":" in text:
         return text, adapt(_import_attribute(text))

@@ -1,8 +1,12 @@
 """The `hrigym` command. Each command imports what it needs itself, so that help comes quickly."""
 
+import ast
+import inspect
 import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +27,10 @@ Tasks = Annotated[
 Seed = Annotated[int, typer.Option(help="Sets the luck. The people stay the same.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON list of rows.")]
 Users = Annotated[str, typer.Option(help="A preset or a population's TOML file.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", help="A task's option, such as board=4,6; repeat for more."),
+]
 Imports = Annotated[
     list[str] | None,
     typer.Option("--import", help="A module that registers your own tasks or effects."),
@@ -32,8 +40,22 @@ Imports = Annotated[
 def _import_all(modules: list[str] | None) -> None:
     from hrigym.baselines.catalogue import import_from_working_folder
 
-    for module in modules or ():
-        import_from_working_folder(module)
+    with redirect_stdout(sys.stderr):
+        for module in modules or ():
+            import_from_working_folder(module)
+
+
+def _task_options(pairs: list[str] | None, receiver: Callable[..., Any]) -> dict[str, Any]:
+    options = {}
+    for pair in pairs or ():
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals or name in {"visits", *inspect.signature(receiver).parameters}:
+            raise InputError(f"--option takes NAME=VALUE for a task's own option, not {pair!r}.")
+        try:
+            options[name] = ast.literal_eval(text)
+        except (ValueError, SyntaxError):
+            options[name] = text
+    return options
 
 
 @app.command()
@@ -79,6 +101,7 @@ def evaluate(
     people: Annotated[int | None, typer.Option(help="Fewer people, for a quick look.")] = None,
     users: Users = "realistic",
     split: Annotated[str, typer.Option(help="Use train while you tune an agent.")] = "test",
+    options: Options = None,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="Where to save the result, as JSON.")
     ] = None,
@@ -103,11 +126,52 @@ def evaluate(
             users=users,
             split=split,
             progress=progress,
+            **_task_options(options, api.evaluate),
         )
     show.scores(result.scores, as_json)
     if output:
         result.save(output)
         show.note(f"Saved the result to {output}")
+
+
+@app.command()
+def play(
+    task: Annotated[str, typer.Argument(help="The task's name.")],
+    role: Annotated[str, typer.Option("--as", help="spectator, robot or person.")] = "spectator",
+    agent: Annotated[str, typer.Option(help=_AGENT_HELP)] = "handwritten",
+    person: Annotated[int, typer.Option(help="The number of a train person.")] = 0,
+    visits: Annotated[int, typer.Option(help="Episodes with that person.")] = 1,
+    seed: Seed = 0,
+    users: Users = "realistic",
+    options: Options = None,
+    truth: Annotated[bool, typer.Option(help="Show what is hidden from the robot.")] = False,
+    window: Annotated[bool, typer.Option(help="Open a window, if there is a display.")] = True,
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="A GIF to save.")] = None,
+    imports: Imports = None,
+    as_json: Json = False,
+) -> None:
+    """Watch an agent, be the robot, or be the person who gives feedback."""
+    from hrigym.cli import output as show
+    from hrigym.play import play
+
+    _import_all(imports)
+    with redirect_stdout(sys.stderr):
+        totals = play(
+            task,
+            agent,
+            role,
+            person=person,
+            seed=seed,
+            users=users,
+            show_truth=truth,
+            window=window,
+            gif=output,
+            visits=visits,
+            **_task_options(options, play),
+        )
+    show.totals(totals, as_json)
+    if output:
+        show.note(f"Saved the GIF to {output}")
 
 
 @app.command("list")

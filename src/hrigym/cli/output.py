@@ -82,3 +82,13 @@ def names(rows: Sequence[Mapping[str, str]], as_json: bool) -> None:
     for row in rows:
         table.add_row(*row.values())
     _console().print(table)
+
+
+def totals(row: Mapping[str, float], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps([row], indent=2))
+        return
+    print(
+        f"{row['steps']:.0f} steps in {row['seconds']:.0f} s of the person's time: "
+        f"reward {row['reward']:z.2f}, true outcome {row['true_reward']:z.2f}."
+    )

@@ -187,7 +187,10 @@ def _compiled(function: FunctionType, signature: tuple[Any, ...]) -> Callable[..
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         dispatcher = numba.njit(**_ENTRY_OPTIONS)(function)
     # What `compile` returns skips the dispatcher's type checks, a third of a single step.
-    return dispatcher.compile(signature)
+    try:
+        return dispatcher.compile(signature)
+    except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
+        raise InputError(f"A task or effect is outside Numba's subset of Python. {error}") from None
 
 
 def compile_kernel(

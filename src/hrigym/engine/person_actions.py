@@ -17,6 +17,7 @@ _SOCIAL = {
     "looking_away": range(2),
     "leaves": range(2),
 }
+SILENCE = dict.fromkeys(_SOCIAL, 0)
 
 
 class PersonActions:

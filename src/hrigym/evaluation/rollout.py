@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hrigym.engine import dice
-from hrigym.engine.kernels import CHECK, READY
+from hrigym.engine.kernels import CHECK, CLOSE, OPEN, READY
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.simulation import Simulation, bad_action
 from hrigym.errors import InputError
@@ -37,9 +37,20 @@ def describe(scenario: Scenario) -> TaskInfo:
 
 
 class Meeting:
-    """An agent with a batch of people, through all of their visits."""
+    """An agent with a batch of people, through all of their visits.
 
-    def __init__(self, scenario: Scenario, agent: Agent, people: np.ndarray, seed: int) -> None:
+    `stand_in` is called after the robot has acted, and may replace what the people do.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        agent: Agent,
+        people: np.ndarray,
+        seed: int,
+        stand_in: Callable[[Simulation], None] | None = None,
+    ) -> None:
+        self._stand_in = stand_in
         self.simulation = Simulation(scenario, len(people))
         self.simulation.reset(seed, people.tolist())
         self._people = people
@@ -67,13 +78,16 @@ class Meeting:
         if not self._task.discrete:
             rounded = np.rint(given.clip(-1, 1) * CONTROL_LEVELS) / CONTROL_LEVELS
             np.copyto(given, rounded, where=np.isfinite(given))
-        row = simulation.server(CHECK | READY)()
+        row = simulation.server(CHECK | (OPEN if self._stand_in else READY))()
         if row >= 0:
             step = simulation.rows["robot"]["step"][row] + 1
             raise InputError(
                 f"On {self._task.name}, with person {self._people[row]}, at step {step}: "
                 f"{bad_action(simulation.scenario, given[row])}"
             )
+        if self._stand_in:
+            self._stand_in(simulation)
+            simulation.server(CLOSE)()
         if self._task.discrete:
             # A parked row's action is not checked, and learners index with it.
             return np.nan_to_num(given[:, 0]).clip(0, simulation.masks.shape[1] - 1).astype(int)

@@ -1,0 +1,94 @@
+import json
+import sys
+
+import pytest
+from PIL import Image
+from support import TESTS, run_python
+
+import hrigym
+from hrigym.cli import main
+
+
+@pytest.fixture
+def hrigym_command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["hrigym", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_main_job_runs_without_torch(tmp_path):
+    arguments = ["benchmark", "--track", "population", "--json"]
+    (tmp_path / "torch.py").write_text("raise RuntimeError('torch was imported')")
+    done = run_python("-m", "hrigym", *arguments, cwd=tmp_path)
+    rows = json.loads(done.stdout)
+    assert {row["task"] for row in rows} == set(hrigym.task_names(core_only=True))
+    assert {"random", "epsilon-greedy", "thompson", "weber", "oracle"} < {r["agent"] for r in rows}
+    assert all(row["standard"] and row["low"] < row["score"] < row["high"] for row in rows)
+    assert "100%" in done.stderr
+    with Image.open(tmp_path / "hrigym-benchmark.png") as plot:
+        assert len(plot.convert("RGB").getcolors(2**16)) > 10
+
+
+def test_an_agent_comes_from_the_working_folder_and_its_prints_stay_out_of_the_json(
+    hrigym_command, tmp_path
+):
+    (tmp_path / "chatty.py").write_text("print('hello')\ndef policy(observation): return 3")
+    code, out, _ = hrigym_command(
+        "evaluate --agent chatty:policy --task joketelling --people 32 --json -o result.json"
+    )
+    expected = hrigym.evaluate(lambda _: 3, "JokeTelling", people=32, name="chatty:policy")
+    assert code == 0
+    assert json.loads(out) == [row.model_dump() for row in expected.scores]
+    assert hrigym.Result.load("result.json") == expected
+
+
+def test_the_table_shows_the_score_and_marks_a_run_that_is_not_standard(hrigym_command):
+    _, out, _ = hrigym_command(
+        "evaluate --agent oracle --task JokeTelling --users ideal --people 64"
+    )
+    expected = hrigym.evaluate("oracle", "JokeTelling", users="ideal", people=64).score
+    assert f"{expected:.3f}*" in out
+
+
+def test_list_names_everything_including_an_imported_task():
+    done = run_python(
+        "-m", "hrigym", "list", "--json", "--import", "own_task", cwd=TESTS.parent / "examples"
+    )
+    names = {row["name"] for row in json.loads(done.stdout)}
+    assert {"JokeTelling", "Volume", "thompson", "personal", "harsh"} < names
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("evaluate --agent thomson", "Did you mean 'thompson'"),
+        ("evaluate --agent random --task JokeTeling", "Did you mean 'JokeTelling'"),
+        ("evaluate --agent random --track persnal", "Did you mean 'personal'"),
+        ("evaluate --agent random --users harsch", "Did you mean 'harsh'"),
+        ("evaluate --agent random --seed -1", "seed must be"),
+        ("evaluate --agent random -o absent/result.json", "does not exist"),
+        ("evaluate --agent absent:policy", "Cannot import absent"),
+        ("evaluate --agent mine:polcy", "Did you mean 'policy'"),
+        ("evaluate --agent mine:policy --task JokeTelling", "The action 99"),
+        ("evaluate --agent absent.zip", "No such file"),
+        ("evaluate --agent mine.py", "module:attribute"),
+        ("evaluate --agent random --option colour", "NAME=VALUE"),
+        ("evaluate --agent random --task JokeTelling --option rewrd=task", "Did you mean 'reward'"),
+        ("play JokeTelling --as robbot", "Did you mean 'robot'"),
+        ("play JokeTelling", "-o FILE.gif"),
+        ("benchmark -o plot.docx", ".png"),
+        ("fit --data absent -o people.toml", "Cannot read the ratings"),
+    ],
+)
+def test_bad_input_gets_one_line_and_no_traceback(hrigym_command, tmp_path, line, message):
+    (tmp_path / "mine.py").write_text("def policy(observation): return 99")
+    code, out, err = hrigym_command(line)
+    assert (code, out) == (2, "")
+    assert message in err.splitlines()[-1]

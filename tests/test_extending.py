@@ -1,0 +1,112 @@
+"""What users add from outside: effects, advisors, tasks, and the examples that show how."""
+
+import multiprocessing
+import runpy
+import sys
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from probe import Probe, assert_share
+from support import TESTS, assert_same, make_vec
+
+import hrigym
+from hrigym.engine.dice import chance, purpose
+from hrigym.engine.parameters import Correlation, Trait
+from hrigym.engine.task import Effect
+
+_AVAILABLE = purpose("test.available")
+
+
+def advise(row, person, query, answer, params):
+    answer.given = chance(person.dice, _AVAILABLE, person.availability)
+    answer.value = query.subject[0] + query.subject[1]
+
+
+ADVISOR = Effect(
+    name="advisor",
+    advise=advise,
+    traits={"availability": Trait("share", 0.3, 0.5, "Chance of an answer")},
+    correlations=[Correlation("availability", "fatigue", -0.4)],
+)
+
+
+def test_the_side_channel_answers_and_changes_no_rollout():
+    asked = Probe(5000, users=hrigym.Population(effects=[ADVISOR]))
+    plain = Probe(5000, users=hrigym.Population())
+    for quality in (0.5, -0.5, 0.9):
+        answers = asked.envs.simulation.consult(1, [2, 3])
+        assert_share(answers["given"], 0.3)
+        assert (answers["value"] == 5).all()
+        assert_same(asked.step(quality), plain.step(quality))
+    assert (asked.envs.simulation.consult(1)["given"] != answers["given"]).any()
+    assert not asked.envs.simulation.consult(0)["given"].any()
+    assert_same(asked.people["fatigue"], plain.people["fatigue"])
+
+
+@pytest.mark.parametrize(("name", "message"), [("tiredness", "twice"), ("size", "NumPy")])
+def test_an_effect_cannot_take_a_name_that_is_in_use(name, message):
+    users = hrigym.Population(effects=[Effect(name="clash", state={name: float})])
+    with pytest.raises(hrigym.InputError, match=message):
+        make_vec("Probe", 1, users=users)
+
+
+def run_example(name, capsys):
+    runpy.run_path(str(TESTS.parent / "examples" / name), run_name="__main__")
+    return capsys.readouterr().out.splitlines()
+
+
+def test_the_effect_example_thins_praise_and_can_be_named_in_a_file(capsys, tmp_path):
+    plain, demanding = (float(line.split()[-1]) for line in run_example("own_effect.py", capsys))
+    assert demanding < plain - 0.1
+    path = tmp_path / "people.toml"
+    path.write_text('effects = ["rising-expectations"]\nexpectation_rate = 0.5')
+    assert hrigym.Population.load(path).values["expectation_rate"] == 0.5
+
+
+def test_the_task_example_is_scored_between_its_anchors(capsys):
+    (line,) = run_example("own_task.py", capsys)
+    assert "not standard" in line
+    assert 0.3 < float(line.split(": ")[1].split()[0]) < 0.6
+
+
+def test_the_agent_example_beats_random(capsys):
+    assert all(
+        float(line.split(": ")[1].split()[0]) > 0.05 for line in run_example("own_agent.py", capsys)
+    )
+
+
+def test_finite_controls_are_clipped():
+    probe = Probe(2)
+    probe.step(1e300)
+    assert (probe.info["true_reward"] == 1).all()
+
+
+def step_in_child(envs, actions, results):
+    results.put(envs.step(actions)[0])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_a_threaded_env_keeps_working_in_a_forked_child():
+    envs = make_vec("JokeTelling", 8, threads=2)
+    envs.reset(seed=0)
+    actions = np.arange(8)
+    envs.step(actions)
+    context = multiprocessing.get_context("fork")
+    results = context.Queue()
+    child = context.Process(target=step_in_child, args=(envs, actions, results), daemon=True)
+    child.start()
+    assert_same(results.get(timeout=30), envs.step(actions)[0])
+    child.join()
+    envs.close()
+
+
+def test_spawned_workers_give_the_native_episodes():
+    name, users = "hrigym/JokeTelling-v0", hrigym.Population.preset("harsh")
+    spawned = gym.make_vec(name, 2, "async", {"context": "spawn"}, users=users)
+    native = gym.make_vec(name, 2, users=users)
+    spawned.reset(seed=[1, 2]), native.reset(seed=[1, 2])
+    for action in range(24):
+        assert_same(spawned.step([action, 3]), native.step([action, 3]))
+    spawned.close()
