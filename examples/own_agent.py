@@ -5,9 +5,12 @@ import numpy as np
 import hrigym
 
 
+RECENTLY_USED_STYLES = slice(8, 13)
+
+
 def least_recent_style(observation):
     """A plain function is an agent."""
-    return int(np.argmin(observation[8:13]))
+    return np.argmin(observation[RECENTLY_USED_STYLES])
 
 
 class StickWithLaughs(hrigym.PersonAgent):

@@ -19,6 +19,7 @@ _AVAILABLE = purpose("test.available")
 
 
 def advise(row, person, query, answer, params):
+    person.asked_about[0] = True
     answer.given = chance(person.dice, _AVAILABLE, person.availability)
     answer.value = query.subject[0] + query.subject[1]
 
@@ -26,6 +27,7 @@ def advise(row, person, query, answer, params):
 ADVISOR = Effect(
     name="advisor",
     advise=advise,
+    state={"asked_about": (bool, 2)},
     traits={"availability": Trait("share", 0.3, 0.5, "Chance of an answer")},
     correlations=[Correlation("availability", "fatigue", -0.4)],
 )
@@ -74,6 +76,14 @@ def test_the_agent_example_beats_random(capsys):
     assert all(
         float(line.split(": ")[1].split()[0]) > 0.05 for line in run_example("own_agent.py", capsys)
     )
+
+
+@pytest.mark.parametrize(
+    "percepts", [{"laughs": 1.5}, {"laughs": 2**40}, {"seconds": np.nan}, {"rating": 9}, {"x": 1}]
+)
+def test_an_observer_refuses_a_percept_that_it_cannot_hold(percepts):
+    with pytest.raises(hrigym.InputError, match="percept"):
+        hrigym.make_observer("JokeTelling").reset(percepts)
 
 
 def test_finite_controls_are_clipped():

@@ -336,6 +336,7 @@ def look(rows: np.ndarray, shared: np.ndarray, waits: np.ndarray, views: np.ndar
     for slot in range(len(row.people)):
         person, view = row.people[slot], views[slot]
         clear(view)
+        view.seat = (slot + 1) / len(row.people)
         view.my_turn = waits[0] == CLOSE
         if person.present:
             task_see(row, person, view, params)

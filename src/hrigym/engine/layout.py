@@ -59,6 +59,7 @@ OBSERVED = {
 }
 
 SEEN = {
+    "seat": Field("The number in this agent's name, plus 1, over the number of seats"),
     "present": Field("1 if this person is in the scene"),
     "my_turn": Field("1 if the robot has acted and waits for the people"),
     "felt": Field("How good the robot's action was for this person", -1.0, 1.0),

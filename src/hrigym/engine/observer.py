@@ -55,7 +55,10 @@ class Observer:
                     f"The percept {name} must be finite numbers in the shape "
                     f"{stored[name].shape[1:]}, not {value!r}."
                 )
-            stored[name] = array
+            with np.errstate(invalid="ignore"):
+                stored[name] = array
+            if stored[name].dtype.kind != "f" and (stored[name] != array).any():
+                raise InputError(f"The percept {name} must fit {stored[name].dtype}: {value!r}.")
         if not 0 <= stored["rating"][0] <= VERY_GOOD:
             raise InputError(f"The percept rating must be from 0 to 4, not {stored['rating'][0]}.")
         scenario = self._scenario

@@ -24,6 +24,12 @@ def merge(groups: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return merged
 
 
+def _storable(kind: Any) -> np.dtype:
+    dtype = np.dtype(kind)
+    # Numba cannot read an array of bools inside a record.
+    return np.dtype((np.int8, dtype.shape)) if dtype.shape and dtype.base.kind == "b" else dtype
+
+
 def record(fields: Mapping[str, Any], packed: Any = None) -> np.dtype:
     """A dtype with these fields, each given as `float`, `bool`, `(int, 5)` or another dtype.
 
@@ -34,7 +40,7 @@ def record(fields: Mapping[str, Any], packed: Any = None) -> np.dtype:
         # Uncompiled, such an attribute would hide the field.
         if name in _OVERLAYS or hasattr(np.record, name):
             raise InputError(f"{name!r} cannot be a field's name: NumPy's records use it.")
-    plain = np.dtype(list(fields.items()), align=True)
+    plain = np.dtype([(name, _storable(kind)) for name, kind in fields.items()], align=True)
     words = max(1, -(-plain.itemsize // 8))
     overlays = {"raw": (np.uint64, (words,))} | ({} if packed is None else {"packed": packed})
     laid_out: Any = plain.fields

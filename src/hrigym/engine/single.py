@@ -35,6 +35,7 @@ class Env(gym.Env[np.ndarray, Any]):
         simulation = self.simulation
         self._actions = simulation.scenario.task.actions
         self._quick_types = _INTEGERS if isinstance(self._actions, Choices) else frozenset()
+        self._quick_array = (self._actions.shape, np.dtype(np.float32))
         self._action = simulation.actions[0]
         self._action_memory = self._action.data
         self._waits_memory = simulation.waits.data
@@ -67,6 +68,8 @@ class Env(gym.Env[np.ndarray, Any]):
     def step(self, action: Any) -> Step:
         if type(action) in self._quick_types and -(2**53) < action < 2**53:
             self._action_memory[0] = action
+        elif type(action) is np.ndarray and (action.shape, action.dtype) == self._quick_array:
+            self._action[:] = action
         else:
             self._action[...] = as_actions(action, self._actions)
         if self._step() >= 0:

@@ -174,7 +174,7 @@ def observe(robot: Record, settings: Record, observation: Record) -> None:
         uses = USES[robot.action]
         for ingredient in range(INGREDIENTS):
             observation.last_used[ingredient] = uses[ingredient]
-            observation.recently_used[ingredient] = robot.memory.used[ingredient] / 8.0
+            observation.recently_used[ingredient] = robot.memory.used[ingredient]
         observation.paused = robot.action == PAUSE
         observation.asked = robot.action == ASK
 
@@ -276,7 +276,7 @@ def joke_telling() -> Task:
         observation={
             "time_left": time_left,
             "last_used": Field(f"1 for each of {parts} in the last action", size=INGREDIENTS),
-            "recently_used": Field("The same, summed as it fades over a minute", size=INGREDIENTS),
+            "recently_used": Field("Uses of each, fading over a minute", high=18.0, size=INGREDIENTS),
             "paused": Field("1 if the last action was a pause"),
             "asked": Field("1 if it was asking for a rating"),
         },

@@ -7,8 +7,8 @@ from hrigym.evaluation.agent import Agent, TaskInfo, Transition
 
 # Roughly the reward that each style earns from a stranger, less the mean.
 _POPULARITY = np.array([0.0, -0.15, -0.35, 0.35, 0.0])
-_PRIOR_JOKES = 8.0
-_STALENESS_COST = 1.0
+_PRIOR_JOKES = 20.0
+_STALENESS_COST = 0.125
 
 
 class Comedian(Agent):
