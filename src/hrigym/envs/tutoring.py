@@ -1,0 +1,350 @@
+"""A robot has twenty minutes to teach one learner whose knowledge it cannot see.
+
+A unit has five skills: B and C build on A, D on both of those, and E on D. The robot sets an easy,
+medium or hard problem on a skill, and sees whether the answer is right and how long it took. A
+problem stays open until it is solved or missed three times. While one is open the robot can ask
+for another try, or first give a hint, a worked example, a think-aloud or a tutorial, after
+Ramachandran et al. 2019. At other times these are masked, and only waste five seconds. It can
+always set a new problem, encourage, or call a break.
+
+The learner knows each skill at one of four levels, and is engaged or not. A level is gained by
+chance: most readily after help, on a problem that they get right about half of the time, with its
+prerequisites in place. Hard problems, and far too easy ones, lose their attention. People differ
+in what they know, how fast they learn and forget, and which help suits them.
+
+Visits are a week apart. In each week a skill may lose a level that was taught, though never one
+that the learner brought along. Whoever ends a visit able to score 80% starts the next on a new
+unit, and the robot is told so.
+
+**True outcome.** The expected gain, in percentage points, from a pretest to a test a week after a
+unit's last visit. The test has an unaided problem of each skill and difficulty. Each step earns
+the change in that expectation, and a visit's first step is charged for what was forgotten since
+the last. So the rewards of any number of visits add up to the gains on their units, and a level
+that is forgotten and taught again is paid for once.
+
+**Task reward.** 1 for a right answer on a skill and difficulty whose previous answer was wrong.
+-1 for dropping an open problem, or when the learner walks away.
+
+**Other rewards.** Both add engagement, which is 1 unless the learner seems to look away, to a
+second term. The papers' weights were not available, and the events that earn each of Park's four
+scores are this benchmark's own.
+
+- `"gordon"`, after Gordon et al. 2016: valence, which is smiles less frowns, from -1 to 1.
+- `"park"`, after Park et al. 2019: learning. It is 1 for the visit's first right answer on a skill
+  and difficulty, 0.5 for a later one, -1 for a miss after one, and otherwise 0.
+
+**Endings.** The visit terminates when its time is up, or when the learner walks away: misses have
+used up their patience, or they are worn out.
+
+**Options.** `minutes` (20) is the length of a visit. `mastery` (80) is the percentage that ends a
+unit; at 100 none ends. `engagement_weight` (0.5) is engagement's share of the two other rewards.
+
+**The trap.** Easy questions earn smiles and teach nothing. Learning comes from help after a miss,
+and a miss earns a frown.
+
+**Sources and limits.** The levels, attempts, engagement, speed classes and the effects of help are
+those of Ramachandran's AT-POMDP, where they are a planner's model and not measurements. It has one
+skill and fixed problems, lets knowledge jump several levels, and counts the cost of help in reward
+where this task counts seconds. Accuracy and answer times are set near ASSISTments, its GLOP sets
+and Cognitive Tutor Algebra. Those are all school students, so every cohort shift is assumed. The
+data disagree on the pace of learning: it is slight within a GLOP, and in the other two and in a
+study of 15 children with a NAO it is faster than here. They say nothing of prerequisites,
+difficulty, forgetting or feelings, nor of who suits which help. If a PettingZoo person gives the
+answers, the true outcome is still that of the simulated learner who sat through the same lesson.
+"""
+
+import math
+
+import numpy as np
+
+from hrigym.engine.dice import normal, purpose
+from hrigym.engine.parameters import Parameter, Trait, assumed
+from hrigym.engine.records import Record, clip
+from hrigym.engine.spaces import Choices, Field
+from hrigym.engine.task import Task
+from hrigym.envs.tutoring_learner import knowledge_tracing_learner
+from hrigym.envs.tutoring_lesson import (
+    ACTIONS,
+    ATTEMPTS,
+    DIFFICULTIES,
+    GRADES,
+    HINT,
+    MOVES,
+    MUDDLE,
+    NO_ANSWER,
+    QUESTION,
+    QUESTIONS,
+    RETRY,
+    RIGHT,
+    ROBOT_SECONDS,
+    SKILLS,
+    SUPPORT_ACTION,
+    SUPPORTS,
+    TUTORIAL,
+    VERDICT_SECONDS,
+    WORLD,
+    WRONG,
+)
+from hrigym.errors import whole_number
+
+TIMEOUT_SECONDS = 120.0
+_QUICKEST_SECONDS = 1.0
+_SHORTEST_STEP = min(
+    ROBOT_SECONDS.min() + _QUICKEST_SECONDS + VERDICT_SECONDS, ROBOT_SECONDS[TUTORIAL + 1 :].min()
+)
+_FORM_RATE = 0.3
+
+_TIMING = purpose("tutoring.timing")
+
+
+def begin(row: Record, params: Record) -> None:
+    person = row.people[0]
+    if person.visit == 0 or person.test_now >= params.settings.mastery:
+        row.world.new_unit = True
+        person.unit += 1
+        person.credited = 0.0
+
+
+def act(row: Record, params: Record) -> None:
+    # The robot sets the problems, so its memory is the record of which one is open.
+    action, memory, world = row.robot.action, row.robot.memory, row.world
+    world.misses = memory.misses
+    if action < QUESTIONS:
+        world.kind, world.misses = QUESTION, 0
+        world.skill, world.difficulty = action // DIFFICULTIES, action % DIFFICULTIES
+    else:
+        world.kind = action - SUPPORT_ACTION
+        if world.kind <= TUTORIAL and memory.misses == 0:
+            world.kind = MUDDLE
+
+
+def _time_answer(row: Record, person: Record, params: Record) -> float:
+    if person.move == NO_ANSWER:
+        return TIMEOUT_SECONDS
+    if person.move >= RIGHT:
+        slowness = params.speed_slowness[person.move - RIGHT]
+    else:
+        slowness = params.speed_slowness[person.move - WRONG] * params.wrong_slowness
+    slowness *= params.difficulty_slowness[row.world.difficulty]
+    slowness *= math.exp(params.timing_noise * normal(row.dice, _TIMING))
+    return clip(person.pace * slowness, _QUICKEST_SECONDS, TIMEOUT_SECONDS)
+
+
+def resolve(row: Record, params: Record) -> None:
+    person, world, metrics = row.people[0], row.world, row.metrics
+    row.seconds = ROBOT_SECONDS[world.kind]
+    world.answer, world.answer_seconds = 0, 0.0
+    if world.kind <= TUTORIAL:
+        world.answer = 1 if person.move >= RIGHT else -1
+        world.answer_seconds = _time_answer(row, person, params)
+        row.seconds += world.answer_seconds + VERDICT_SECONDS
+        metrics.problems += world.kind == QUESTION
+        metrics.solved += world.answer > 0
+        metrics.solved_first_try += world.kind == QUESTION and world.answer > 0
+        metrics.helps += world.kind >= HINT
+    person.reaction.onset = row.seconds - VERDICT_SECONDS
+    row.terminated = row.robot.elapsed + row.seconds >= params.settings.seconds
+
+    # Paying only the change makes the rewards of all visits add up to the gain.
+    gain = person.posttest - person.pretest
+    row.true_reward = gain - person.credited
+    person.credited = gain
+    metrics.pretest, metrics.posttest, metrics.unit = person.pretest, person.posttest, person.unit
+
+
+def perceive(row: Record, percepts: Record, params: Record) -> None:
+    percepts.new_unit = row.world.new_unit
+    percepts.answer = row.world.answer
+    percepts.answer_seconds = row.world.answer_seconds
+    percepts.walked_away = row.people[0].reaction.leaves and not row.terminated
+
+
+def _question_at_hand(robot: Record) -> int:
+    if robot.action < QUESTIONS:
+        return robot.action
+    return robot.memory.skill * DIFFICULTIES + robot.memory.difficulty
+
+
+def visible_progress(robot: Record, settings: Record) -> float:
+    memory, percepts = robot.memory, robot.percepts
+    overcome = percepts.answer > 0 and memory.last_answer[_question_at_hand(robot)] < 0
+    dropped = robot.action < QUESTIONS and memory.misses > 0
+    return (1.0 if overcome else 0.0) - (1.0 if dropped or percepts.walked_away else 0.0)
+
+
+def _with_engagement(robot: Record, settings: Record, value: float) -> float:
+    engagement = 0.0 if robot.percepts.looking_away else 1.0
+    return settings.engagement_weight * engagement + (1.0 - settings.engagement_weight) * value
+
+
+def gordon_reward(robot: Record, settings: Record) -> float:
+    percepts = robot.percepts
+    valence = clip(float(percepts.smiles + percepts.laughs - percepts.frowns), -1.0, 1.0)
+    return _with_engagement(robot, settings, valence)
+
+
+def park_reward(robot: Record, settings: Record) -> float:
+    familiar = robot.memory.ever_solved[_question_at_hand(robot)] > 0
+    learning = 0.0
+    if robot.percepts.answer > 0:
+        learning = 0.5 if familiar else 1.0
+    elif robot.percepts.answer < 0 and familiar:
+        learning = -1.0
+    return _with_engagement(robot, settings, learning)
+
+
+def remember(robot: Record, settings: Record) -> None:
+    memory, answer = robot.memory, robot.percepts.answer
+    if robot.step == 0:
+        return
+    question = _question_at_hand(robot)
+    if robot.action < QUESTIONS:
+        skill, difficulty = question // DIFFICULTIES, question % DIFFICULTIES
+        memory.skill, memory.difficulty, memory.misses = skill, difficulty, 0
+        memory.started = True
+        memory.practice[skill] += 1
+        shown = (2 * answer + difficulty - 1) * (1 / 3)
+        memory.form[skill] += _FORM_RATE * (shown - memory.form[skill])
+    if answer:
+        memory.last_answer[question] = answer
+        memory.misses += 1
+        if answer > 0:
+            memory.ever_solved[question] = 1
+        if answer > 0 or memory.misses == ATTEMPTS:
+            memory.misses = 0
+
+
+def observe(robot: Record, settings: Record, observation: Record) -> None:
+    memory, percepts = robot.memory, robot.percepts
+    observation.time_left = 1.0 - robot.elapsed / settings.seconds
+    observation.new_unit = percepts.new_unit
+    if memory.started:
+        observation.skill[memory.skill] = 1.0
+        observation.difficulty = memory.difficulty - 1
+    if robot.action >= QUESTIONS:
+        observation.support[robot.action - QUESTIONS] = 1.0
+    observation.misses = memory.misses * (1 / (ATTEMPTS - 1))
+    observation.answer = percepts.answer
+    observation.answer_time = percepts.answer_seconds * (1 / 60)
+    for skill in range(SKILLS):
+        observation.form[skill] = memory.form[skill]
+        observation.practice[skill] = memory.practice[skill] * (1 / 20)
+
+
+def mask(robot: Record, settings: Record, legal: np.ndarray) -> None:
+    if robot.memory.misses == 0:
+        for kind in range(RETRY, TUTORIAL + 1):
+            legal[SUPPORT_ACTION + kind] = 0
+
+
+def see(row: Record, person: Record, view: Record, params: Record) -> None:
+    robot, world = row.robot, row.world
+    view.time_left = 1.0 - robot.elapsed / params.settings.seconds
+    view.new_unit = world.new_unit
+    if robot.action >= QUESTIONS:
+        view.support[robot.action - QUESTIONS] = 1.0
+    if robot.step and world.kind <= TUTORIAL:
+        view.skill[world.skill] = 1.0
+        view.difficulty = world.difficulty - 1
+        view.attempt = (world.misses + 1) / ATTEMPTS
+
+
+def tutoring(minutes: int = 20, mastery: int = 80, engagement_weight: float = 0.5) -> Task:
+    seconds = 60.0 * whole_number(minutes, "minutes", 1, 180)
+    weight = Parameter(0.5, "", high=1.0).check("engagement_weight", engagement_weight)
+    lesson = {
+        "time_left": Field("Share of the visit that remains"),
+        "new_unit": Field("1 throughout a visit that starts a unit"),
+        "skill": Field("1 for the skill of the latest problem", size=SKILLS),
+        "difficulty": Field("Its difficulty: -1 easy, 0 medium, 1 hard", low=-1.0),
+        "support": Field(f"1 if the last action was: {', '.join(SUPPORTS)}", size=len(SUPPORTS)),
+    }
+    algebra = "in Cognitive Tutor Algebra,"
+    return Task(
+        actions=Choices(ACTIONS),
+        moves=Choices(MOVES),
+        model=knowledge_tracing_learner(),
+        max_steps=math.ceil(seconds / _SHORTEST_STEP) + 1,
+        settings={
+            "seconds": seconds,
+            "mastery": float(whole_number(mastery, "mastery", 0, 100)),
+            "engagement_weight": weight,
+        },
+        state=GRADES | {"credited": float, "unit": int},
+        traits={
+            "pace": Trait(
+                "positive",
+                13.5,
+                0.35,
+                "Median seconds to answer a medium question rightly",
+                assumed(f"{algebra} a median of 13 s passes before a right answer"),
+                cohorts={"children": 2.0, "younger_adults": -0.3, "seniors": 1.0},
+            )
+        },
+        parameters={
+            "wrong_slowness": Parameter(
+                1.7,
+                "Multiplies that time for a wrong answer",
+                assumed(f"{algebra} 22 s against 13 s"),
+            ),
+            "difficulty_slowness": Parameter([0.75, 1.0, 1.3], "The same: easy, medium, hard"),
+            "speed_slowness": Parameter([4.0, 1.0, 0.25], "The same: a slow, medium, fast answer"),
+            "timing_noise": Parameter(
+                0.65,
+                "Deviation of the time's logarithm within a class",
+                assumed(f"{algebra} 80% of gaps are from 4 to 80 s, retries included"),
+                high=10.0,
+            ),
+        },
+        world=WORLD | {"answer": int, "answer_seconds": float},
+        percepts={
+            "new_unit": bool,
+            "answer": int,  # 1 right, -1 wrong or timed out, 0 if none was asked for
+            "answer_seconds": float,
+            "walked_away": bool,
+        },
+        memory={
+            "started": bool,
+            "skill": int,
+            "difficulty": int,
+            "misses": int,
+            "form": (float, (SKILLS,)),
+            "practice": (int, (SKILLS,)),
+            "last_answer": (np.int8, (QUESTIONS,)),
+            "ever_solved": (np.int8, (QUESTIONS,)),
+        },
+        metrics={
+            "problems": "Problems set",
+            "solved": "Problems solved",
+            "solved_first_try": "Problems solved at the first attempt",
+            "helps": "Hints, worked examples, think-alouds and tutorials given",
+            "pretest": "Expected percentage on the unit's test when the unit began",
+            "posttest": "Expected percentage on it a week after this visit",
+            "unit": "The unit that the learner is on, from 1",
+        },
+        begin=begin,
+        act=act,
+        resolve=resolve,
+        perceive=perceive,
+        task_reward=visible_progress,
+        rewards={"gordon": gordon_reward, "park": park_reward},
+        remember=remember,
+        observe=observe,
+        mask=mask,
+        observation=lesson
+        | {
+            "misses": Field("Misses on the open problem, divided by 2; 0 if none is open"),
+            "answer": Field("1 if the last step's answer was right, -1 if not, 0 if none", -1.0),
+            "answer_time": Field("Minutes that it took", high=TIMEOUT_SECONDS / 60),
+            "form": Field(
+                "By skill, a running mean of this visit's first answers, higher for harder ones",
+                low=-1.0,
+                size=SKILLS,
+            ),
+            "practice": Field("By skill, problems in this visit, divided by 20", size=SKILLS),
+        },
+        picture="hrigym.envs.drawing.tutoring:picture",
+        frames_per_second=1,
+        see=see,
+        view=lesson | {"attempt": Field("The attempt asked for, divided by 3; 0 for none")},
+    )
