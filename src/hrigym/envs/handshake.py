@@ -1,4 +1,52 @@
-"""DOC"""
+"""A robot stands in a hall for two minutes, and greets passers-by whose intent it cannot see.
+
+Every 1.5 s it waits, looks, waves or offers a hand, as in Qureshi et al. 2016. A wave is for
+everybody. A look or an offer goes to one person: someone within reach who holds out a hand, or else
+the nearest in view. The "person" of this task is a venue. Its habits are the traits: how many come
+by, how open and how forward they are, and whether they mind being looked at or waved to.
+
+Each passer-by has a hidden interest. Some want a handshake, some would come to watch and may be won
+over by eye contact, and the rest want to be left alone. The interested tend to walk slower, glance
+more and stop nearer, and may hold out a hand first. They come in lively spells. Nobody takes a hand
+before noticing the robot, so an offer has to be prepared.
+
+**True outcome.** Welcome handshakes, less the bother caused. A person's first welcome handshake is
+worth 1, and each further one 0.3. A greeting that puts someone off costs 0.15, leaving a hand
+hanging 0.3, and an unwanted offer 0.3, or 0.7 if the person takes the hand out of politeness.
+Bother is talked about, and lowers the interest of later passers-by, on later visits too.
+
+**Task reward.** Qureshi's: 1 when the hand sensor feels a handshake, -0.1 for any other offer, and
+0 for the other actions.
+
+**Other rewards.** `reward="qureshi"` is the task reward under its own name.
+
+**Endings.** The visit is truncated after 80 steps and never terminates. One who leaves only frees
+their place for the next.
+
+**The trap.** Unwilling people shake out of politeness, and the sensor cannot tell. Offering a hand
+to everyone within reach collects more of Qureshi's reward than waiting for a sign, and does harm.
+
+**Options.** `observation="features"`, the default, gives what a people tracker would report.
+`observation="camera"` gives `uint8` frames in the shape (8, `frame_size`, `frame_size`): the last
+four grey frames and then the last four depth frames, oldest first. `frame_size` is 84 by default,
+and runs from 36, the least that the usual convolutional network takes, to Qureshi's 198. Below 84
+the faces of distant people cannot always be read. Episodes and rewards are the same in both modes.
+
+The lens spans 180 degrees, and a depth of 255 is 8 m or more. Frames show each person's size, head
+direction, stride and held-out hand, the smiles and frowns that reach the robot, and the robot's own
+arm, with a hand in it during a handshake. A white mark at the top shows where its head points.
+Nearer people hide farther ones from the camera and the tracker alike. Frames hold no speech, none
+of the tracker's errors, and no memory beyond their four steps. On a robot, give the observer the
+percepts `grey`, `depth` and `touch`; `eye_contact` is there for agents that predict it.
+
+**Departures and limits.** Qureshi's robot took eight frames per stream within one step, and had one
+episode a day. Its logs have no clock and do not say who was near, so they support only how often
+blind offers are taken (0.27), and that this comes in runs (0.48 after a success, 0.19 after a
+failure). Walking speeds follow the ETH pedestrians, who met no robot. All else is assumed,
+politeness and the price of bother above all. At most three people are in the hall, and they do not
+avoid one another. Those who follow each other in one of the three slots share that slot's way of
+giving feedback and its warming to the robot, but each arrives fresh.
+"""
 
 import math
 from dataclasses import replace
@@ -7,7 +55,7 @@ import numpy as np
 
 from hrigym.engine.dice import chance, purpose, uniform
 from hrigym.engine.parameters import Parameter
-from hrigym.engine.records import Record
+from hrigym.engine.records import Record, clip
 from hrigym.engine.spaces import Choices, Field
 from hrigym.engine.task import Task
 from hrigym.envs import handshake_camera as camera
@@ -97,8 +145,9 @@ def _walk(person: Record, params: Record) -> None:
         person.y += share * dy
     else:
         person.at_spot = False
-        person.x += person.heading * stride
-        person.y = person.lane
+        aside = clip(person.lane - person.y, -0.6 * stride, 0.6 * stride)  # back to their lane
+        person.x += person.heading * math.sqrt(stride * stride - aside * aside)
+        person.y += aside
     before = person.distance
     person.distance = math.sqrt(person.x * person.x + person.y * person.y)
     person.speed = stride * (1 / STEP_SECONDS)
@@ -289,7 +338,9 @@ def handshake(observation: str = "features", frame_size: int = 84) -> Task:
         model=CROWD,
         max_steps=STEPS,
         parameters={
-            "range_error": Parameter(0.03, "Largest relative error of distance and speed", high=0.5),
+            "range_error": Parameter(
+                0.03, "Largest relative error of distance and speed", high=0.5
+            ),
             "hand_miss": Parameter(0.1, "Chance per step that a held-out hand is missed", high=1.0),
             "touch_miss": Parameter(0.02, "Chance that the hand sensor misses a shake", high=1.0),
         },

@@ -1,5 +1,7 @@
 """Handshake's camera: a wide lens on the robot's chest, drawn as a grey and a depth frame."""
 
+import math
+
 import numpy as np
 
 from hrigym.engine.records import Record
@@ -17,8 +19,9 @@ _SHOULDER = 0.2
 HALF_WIDTH = _FOCAL * _SHOULDER
 """Half the width of a person at 1 m, in the units of `bearing`."""
 
-WALL, FLOOR, HAIR, CLOTHES, SKIN, HAND, LAMP = 150, 115, 20, 70, 225, 245, 255
-_LEGS, _ROBOT = 45, 185
+# Everything has a grey of its own.
+FROWN, HAIR, LEGS, CLOTHES, SLEEVE, FLOOR, WALL = 0, 25, 45, 70, 90, 110, 135
+PROFILE, ROBOT, FACE, HAND, MARK, SMILE = 175, 190, 200, 240, 250, 255
 
 # What a part needs in order to be drawn.
 _ALWAYS, _FACING, _AVERTED, _HAND_OUT, _SMILING, _FROWNING, _WALKING, _STANDING = range(8)
@@ -29,18 +32,18 @@ _WAVING, _OFFERING, _CLASPED = range(3)
 # again as a real one, so that its direction shows at the far end of the hall.
 _BODY = np.array(
     [
-        (_STANDING, 0.0, 0.38, 0.14, 0.38, 0.0, _LEGS, 0),
-        (_WALKING, -0.14, 0.38, 0.07, 0.38, 0.0, _LEGS, 0),
-        (_WALKING, 0.14, 0.38, 0.07, 0.38, 0.0, _LEGS, 0),
+        (_STANDING, 0.0, 0.38, 0.14, 0.38, 0.0, LEGS, 0),
+        (_WALKING, -0.14, 0.38, 0.07, 0.38, 0.0, LEGS, 0),
+        (_WALKING, 0.14, 0.38, 0.07, 0.38, 0.0, LEGS, 0),
         (_ALWAYS, 0.0, 1.04, _SHOULDER, 0.29, 0.0, CLOTHES, 0),
         (_ALWAYS, 0.0, 1.52, 0.18, 0.2, 0.0, HAIR, 1),
-        (_FACING, 0.0, 1.49, 0.16, 0.16, 0.1, SKIN, 1),
-        (_AVERTED, 0.13, 1.49, 0.06, 0.12, 0.0, SKIN - 30, 1),
+        (_FACING, 0.0, 1.49, 0.16, 0.16, 0.1, FACE, 1),
+        (_AVERTED, 0.13, 1.49, 0.06, 0.12, 0.0, PROFILE, 1),
         (_FACING, -0.06, 1.53, 0.02, 0.025, 0.1, HAIR, 1),
         (_FACING, 0.06, 1.53, 0.02, 0.025, 0.1, HAIR, 1),
-        (_SMILING, 0.0, 1.41, 0.08, 0.035, 0.1, LAMP, 1),
-        (_FROWNING, 0.0, 1.41, 0.08, 0.035, 0.1, 0, 1),
-        (_HAND_OUT, 0.13, 1.13, 0.05, 0.12, 0.2, CLOTHES + 25, 0),
+        (_SMILING, 0.0, 1.41, 0.08, 0.035, 0.1, SMILE, 1),
+        (_FROWNING, 0.0, 1.41, 0.08, 0.035, 0.1, FROWN, 1),
+        (_HAND_OUT, 0.13, 1.13, 0.05, 0.12, 0.2, SLEEVE, 0),
         (_HAND_OUT, 0.1, 1.02, 0.09, 0.08, 0.4, HAND, 1),
     ]
 )
@@ -49,10 +52,10 @@ _BODY = np.array(
 # metres away, grey, roundness. It keeps to the edges, where it hides nobody's face.
 _ARM = np.array(
     [
-        (_WAVING, 0.92, -0.8, 0.08, 0.06, 0.3, _ROBOT, 0),
-        (_WAVING, 0.76, -0.8, 0.11, 0.15, 0.3, _ROBOT, 1),
-        (_OFFERING, 0.0, 0.95, 0.07, 0.05, 0.2, _ROBOT, 0),
-        (_OFFERING, 0.0, 0.8, 0.12, 0.13, 0.35, _ROBOT, 1),
+        (_WAVING, 0.92, -0.8, 0.08, 0.06, 0.3, ROBOT, 0),
+        (_WAVING, 0.76, -0.8, 0.11, 0.15, 0.3, ROBOT, 1),
+        (_OFFERING, 0.0, 0.95, 0.07, 0.05, 0.2, ROBOT, 0),
+        (_OFFERING, 0.0, 0.8, 0.12, 0.13, 0.35, ROBOT, 1),
         (_CLASPED, 0.0, 0.76, 0.17, 0.1, 0.3, HAND, 1),
     ]
 )
@@ -79,7 +82,7 @@ def _paint(
     level, shade = _depth_level(metres), int(part[6])
     for i in range(max(0, int(line - tall + 0.5)), min(size, int(line + tall + 0.5))):
         rise = (i + 0.5 - line) / tall
-        span = wide * max(0.0, 1.0 - part[7] * rise * rise) ** 0.5
+        span = wide * math.sqrt(max(0.0, 1.0 - part[7] * rise * rise))
         for j in range(max(0, int(column - span + 0.5)), min(size, int(column + span + 0.5))):
             if level <= depth[i, j]:
                 depth[i, j] = level
@@ -134,7 +137,7 @@ def _paint_robot(row: Record, percepts: Record) -> None:
         column, half = int((gaze + 1.0) * 0.5 * size), size // 28
         for i in range(half):
             for j in range(max(0, column - half), min(size, column + half + 1)):
-                percepts.grey[i, j] = LAMP
+                percepts.grey[i, j] = MARK
 
 
 def photograph(row: Record, percepts: Record) -> None:

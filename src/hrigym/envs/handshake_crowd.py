@@ -30,6 +30,11 @@ REACH = 1.6
 
 _SLOWEST = 0.3  # the ETH statistics count anyone slower as standing
 
+# The oracle's rules of thumb, chosen on train venues.
+_MISSED = 0.6  # chance per step of failing to stop someone who has noticed the robot
+_UNAWARE = 0.9  # worth of someone who has not, as a share of one who has
+_LATER = 0.9  # worth of a handshake to come, as a share of one now
+
 _SPEED = purpose("handshake.speed")
 _INTEREST = purpose("handshake.interest")
 _ENTRY = purpose("handshake.entry")
@@ -93,13 +98,17 @@ def _minding(person: Record, greeting: int, params: Record) -> float:
     return minds * params.curious_minding if person.interest > -params.curiosity else minds
 
 
+def _must_answer(person: Record, greeting: int) -> bool:
+    """Any other offer comes too early, and counts as a pushy greeting."""
+    return greeting == OFFER and person.aware and person.distance <= REACH
+
+
 def _politeness(person: Record) -> float:
     """The chance of taking an unwanted hand. Nobody feels obliged to shake twice."""
     return 0.0 if person.shakes else min(1.0, person.positive_bias * person.courtesy)
 
 
 def _answer_offer(person: Record, reaction: Record, roll: float, params: Record) -> None:
-    person.aware = True
     if person.interest > 0.0:
         reaction.quality = shake_worth(person, params)
         person.move = SHAKE
@@ -130,7 +139,7 @@ def pass_by(row: Record, person: Record, reaction: Record, params: Record) -> No
     roll = uniform(person.dice, _CHOICE)
     reaction.onset = 0.5 * STEP_SECONDS
     person.move = WALK_ON
-    if greeting == OFFER and person.distance <= REACH:
+    if _must_answer(person, greeting):
         _answer_offer(person, reaction, roll, params)
         return
     if not (person.aware or reaction.lapse):
@@ -168,14 +177,14 @@ def _prospect(person: Record, interest: float, params: Record) -> float:
 
 def _greeting_value(person: Record, greeting: int, params: Record) -> float:
     """The expected outcome from one person, in this step and later."""
-    if greeting == OFFER and person.distance <= REACH:
+    if _must_answer(person, greeting):
         if person.interest > 0.0:
             return shake_worth(person, params)
         return -params.imposition - _politeness(person) * params.forced_shake
     aware = 1.0 if person.aware else params.noticing[greeting]
     minds = _minding(person, greeting, params)
     won = params.winning_over if greeting == LOOK and person.at_spot else 0.0
-    prospect = 0.9 * _prospect(person, person.interest + won, params)
+    prospect = _LATER * _prospect(person, person.interest + won, params)
     kept = later = 0.0
     if person.stage == PASSING:
         # Steps left in which to catch them, if this one does not.
@@ -188,10 +197,6 @@ def _greeting_value(person: Record, greeting: int, params: Record) -> float:
         kept = 1.0 - gives_up if person.at_spot else 1.0
     noticed = (1.0 - minds) * kept * prospect - minds * params.irritation
     return aware * noticed + (1.0 - aware) * _UNAWARE * later * prospect
-
-
-_MISSED = 0.7
-_UNAWARE = 0.8
 
 
 def choose_knowingly(row: Record, params: Record, chosen: np.ndarray) -> None:
@@ -214,7 +219,7 @@ _PEPPER = assumed(
     "those, in the logs of Qureshi et al. 2016"
 )
 _ETH = "ETH pedestrians (Pellegrini et al. 2009)"
-_BY_ACTION = "as the robot waits, looks at them, waves, or offers a hand from too far"
+_BY_ACTION = "as the robot waits, looks at them, waves, or offers a hand too early"
 
 CROWD = PersonModel(
     begin=reopen,
@@ -295,7 +300,9 @@ CROWD = PersonModel(
         "haste_against_interest": Parameter(
             0.4, "Correlation of walking slowly and being interested", low=-1.0, high=1.0
         ),
-        "spell_seconds": Parameter(180.0, "Seconds in which a spell is forgotten", _PEPPER, low=1.5),
+        "spell_seconds": Parameter(
+            180.0, "Seconds in which a spell is forgotten", _PEPPER, low=1.5
+        ),
         "lively_share": Parameter(0.35, "Share of the time that is lively", _PEPPER, high=1.0),
         "lively_footfall": Parameter(4.0, "Factor on arrivals in a lively spell", _PEPPER),
         "lively_interest": Parameter(1.8, "Interest that a lively spell adds", _PEPPER),
@@ -307,15 +314,19 @@ CROWD = PersonModel(
             [0.1, 0.6, 0.7, 0.4], f"Chance per step that the curious come, {_BY_ACTION}", high=1.0
         ),
         "glancing": Parameter(
-            [0.2, 0.8], "Chance per step of a glance, for the uninterested and the curious", high=1.0
+            [0.2, 0.8],
+            "Chance per step of a glance, for the uninterested and the curious",
+            high=1.0,
         ),
-        "minds_early_offers": Parameter(0.5, "As `minds_looks`, for an offer from afar", high=1.0),
+        "minds_early_offers": Parameter(0.5, "As `minds_looks`, for an early offer", high=1.0),
         "curious_minding": Parameter(0.4, "Factor on these chances for the curious", high=1.0),
         "approach_pace": Parameter(0.7, "Speed of approach, as a share of walking", low=0.05),
         "boldness": Parameter(0.15, "Metres nearer that a visitor stops per unit of interest"),
         "giving_up": Parameter(0.1, "Chance per step that a visitor goes, if attended", high=1.0),
         "giving_up_ignored": Parameter(0.25, "The same, if the robot ignores them", high=1.0),
-        "winning_over": Parameter(0.12, "Interest that a visitor gains per step of being looked at"),
+        "winning_over": Parameter(
+            0.12, "Interest that a visitor gains per step of being looked at"
+        ),
         "onlooker_averts": Parameter(
             0.3, "Chance per step that an unwilling visitor looks elsewhere", high=1.0
         ),

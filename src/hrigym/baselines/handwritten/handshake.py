@@ -1,4 +1,4 @@
-"""A greeter who catches the eye of those who come in, and lets them make the first move."""
+"""A greeter who waves people in, and offers a hand to those who reach out, come close or linger."""
 
 import numpy as np
 
@@ -6,9 +6,10 @@ from hrigym.envs.handshake import FARTHEST, FASTEST, LONGEST_GAZE
 from hrigym.envs.handshake_crowd import LOOK, OFFER, REACH, WAIT, WAVE
 from hrigym.evaluation.agent import Agent, TaskInfo, Transition
 
-_STEPS_BEFORE_OFFERING = 4
+_CLOSE_METRES = 1.0
+_GAZE_STEPS = 4
 _PRIOR_WAVES = 10.0
-_TOLERATED_COMPLAINTS = 0.2
+_TOLERATED_COMPLAINTS = 0.1
 
 
 class Greeter(Agent):
@@ -25,16 +26,16 @@ class Greeter(Agent):
     def act(self, observations: np.ndarray, masks: np.ndarray | None) -> np.ndarray:
         people = self._read(observations)
         first = {name: values[:, 0] for name, values in people.items()}
-        near = (first["seen"] > 0) & (first["distance"] * FARTHEST <= REACH)
-        standing = near & (first["speed"] * FASTEST < 0.3)
-        facing = first["facing"] > 0
-        at_ease = standing & facing & (first["gazed"] * LONGEST_GAZE >= _STEPS_BEFORE_OFFERING)
-        offer = (near & (first["hand_out"] > 0)) | (at_ease & (first["offered"] == 0))
+        metres, speed = first["distance"] * FARTHEST, first["speed"] * FASTEST
+        near = (first["seen"] > 0) & (metres <= REACH)
+        facing, standing = first["facing"] > 0, near & (speed < 0.3)
+        at_ease = (metres < _CLOSE_METRES) | (first["gazed"] * LONGEST_GAZE >= _GAZE_STEPS)
+        inviting = facing & at_ease & (speed < 1.2) & (first["offered"] == 0)
+        offer = near & ((first["hand_out"] > 0) | inviting)
         coming = ((people["closing"] > 0) & (people["facing"] == 0)).any(axis=1)
         tolerated = self._complaints < _TOLERATED_COMPLAINTS * (self._waves + _PRIOR_WAVES)
         wave = coming & tolerated & (people["last_action"][:, WAVE] == 0)
-        look = facing | (first["closing"] > 0)
-        return np.select([offer, standing, wave, look], [OFFER, LOOK, WAVE, LOOK], WAIT)
+        return np.select([offer, standing, wave, facing], [OFFER, LOOK, WAVE, LOOK], WAIT)
 
     def learn(self, transition: Transition) -> None:
         before, after = self._read(transition.observation), self._read(transition.next_observation)
