@@ -296,7 +296,7 @@ def test_the_camera_passes_the_checkers_and_shows_in_the_picture():
 def test_the_frames_show_what_the_features_tell():
     users = venues("ideal", hand_miss=0, range_error=0, touch_miss=0)
     cues = {name: [] for name in ("distance", "facing", "hand_out", "smile", "frown")}
-    hidden = 0
+    hidden = covered = 0
     for plain, _, action, _, (frames, *_) in filmed(15 * STEPS, users=users):
         grey, metres = frames[3], frames[7] * (camera.DEPTH_RANGE / 255)
         percepts, people = plain.percepts(), plain.hidden_state()["people"]
@@ -308,7 +308,10 @@ def test_the_frames_show_what_the_features_tell():
             person = people[slot]
             column = int((percepts["bearing"][slot] + 1) * 42)
             if not percepts["seen"][slot]:
-                hidden += person["present"]
+                if person["present"]:
+                    hidden += 1
+                    across = person["x"] / (person["distance"] + 0.4 * person["y"])
+                    covered += metres[42, int((across + 1) * 42)] < person["distance"] - 0.02
                 continue
             distance = percepts["distance"][slot]
             half = round(42 * camera.HALF_WIDTH / distance)
@@ -320,7 +323,7 @@ def test_the_frames_show_what_the_features_tell():
             if distance < 2 * REACH and person["reacted"]:
                 cues["smile"].append((person["signals"]["smiles"], camera.SMILE in own))
                 cues["frown"].append((person["signals"]["frowns"], camera.FROWN in own))
-    assert hidden > 10
+    assert covered > 0.85 * hidden > 10
     for name, pairs in cues.items():
         told, shown = np.array(pairs, bool).T
         assert shown[told].mean() > 0.9, name
