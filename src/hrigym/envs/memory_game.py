@@ -27,7 +27,8 @@ stressed (high, a miss) and pleased (low, a pair). We call the other two excited
 **True outcome.** Pairs found by the player's own effort, without distress. A pair is worth
 (1 - `independence` x the share given away) x (1 - the worst distress since the last pair). The
 share given away is how far the hints would take a player with no memory: all of the way for the
-card itself, and a fifth for four cards out of fifteen. A hint before the first flip counts for less.
+card itself, and a fifth for four cards out of fifteen. A hint before the first flip counts for
+less.
 
 **Task reward.** 1 for each pair, and -1 when the player gives up.
 
@@ -86,7 +87,7 @@ KNOWLEDGE = ("seen", "all", "none")
 _SEEN, _ALL, _NONE = range(len(KNOWLEDGE))
 
 USER_STATES = ("neutral", "pleased", "stressed", "excited")
-"""By arousal and the last move: low and a miss, low and a pair, high and a miss, high and a pair."""
+"""Low arousal after a miss and after a pair, then high arousal after each."""
 _STRESSED = USER_STATES.index("stressed")
 HIGH_AROUSAL = 0.35
 
@@ -427,7 +428,7 @@ def memory_game(board: tuple[int, int] = (4, 4), knowledge: str = "seen") -> Tas
             "pairs": "Pairs found",
             "own_pairs": "Pairs found, less the share of each that hints gave away",
             "hints": "Hints given",
-            "hints_followed": "Hints after which the player turned a card that they took it to mean",
+            "hints_followed": "Hints that the player followed, as they understood them",
             "bad_hints": "Hints that the player found to be wrong",
             "peak_distress": "The player's worst distress, from 0 to 1",
             "trust": "The player's trust at the end, from 0 to 1",

@@ -42,7 +42,7 @@ _COST_OF_INTERRUPTING = 0.005
 
 def misreading(person: Record, action: int, params: Record) -> float:
     """The chance that the robot's gaze or hand is taken to mean a card next to the right one."""
-    if action == GLANCE or action == GLANCE_ROW:  # noqa: SIM109
+    if action in (GLANCE, GLANCE_ROW):
         return person.misreads_gaze
     pointing = person.misreads_gaze * params.misread_pointing
     if action == GLANCE_POINT:
@@ -53,7 +53,7 @@ def misreading(person: Record, action: int, params: Record) -> float:
 def distress_after(person: Record, action: int, ownership: float, params: Record) -> float:
     """Distress once the robot has acted. Kind words wear thin, and interruptions add up."""
     distress = person.distress
-    if action == ENCOURAGE or action == CELEBRATE:  # noqa: SIM109
+    if action in (ENCOURAGE, CELEBRATE):
         earned = params.celebration * ownership if action == CELEBRATE else params.encouragement
         distress *= 1.0 - earned * person.sociability / (1.0 + person.interrupted)
     bother = params.intrusion[action] * person.independence * (1.0 + person.interrupted)

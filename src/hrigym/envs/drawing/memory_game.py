@@ -165,6 +165,8 @@ def picture(canvas: Canvas, scene: Scene) -> dict[str, float]:
     if said:
         figures.bubble(canvas, said, (_PLAYER[0], 96), (_PLAYER[0], 132), colour, 14)
 
+    if scene.truth:
+        canvas.text("bars: chance of recall", (canvas.width - 12, 22), 12, GREY, "midright")
     memory = robot["memory"]
     found = f"{memory['pairs']} of {scene.settings['cards'] // 2} pairs"
     canvas.text(found, (_ROBOT[0], 330), 14, INK, "center", bold=True)
