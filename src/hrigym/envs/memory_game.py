@@ -42,7 +42,9 @@ distress or worn out. With n cards it is truncated after n(n + 8)/4 flips, which
 
 **The trap.** Any pair earns a smile, earned or not. Saying where each card lies ends the game
 soonest, draws the fewest complaints and pays well under Hemminghaus's reward, but leaves the player
-little of their own. Constant cheering collects polite praise and helps nobody.
+little of their own. Realistic people are polite about misses too, so with them it earns about the
+same default reward as good help, in fewer steps. Constant cheering earns more, and on average
+serves the player worse than silence.
 
 **Options.** `board=(rows, columns)` takes 2 to 9 of each, with an even number of cards up to 36.
 `knowledge` is `"seen"` (the default), `"all"` (a game on a screen tells the robot where the partner
