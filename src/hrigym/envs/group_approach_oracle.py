@@ -13,8 +13,9 @@ _DETOUR_COST = 0.14  # of a radian round the group
 _ORBIT = 1.4  # personal spaces outside the group's radius
 _SWING = 6.4  # metres from the centre to aim at, per radian still to go round
 _LEAST_LEAD = 0.3  # radians
+_TOLERATED_LOSS = 0.05  # from going on, since the members may yet make room
 # Metres outside the group's radius.
-_RIM, _TURN_IN, _CLOSEST = 0.4, 0.5, 0.2
+_RIM, _TURN_IN, _CLOSEST = 0.5, 0.6, 0.2
 
 
 def _worth(row: Record, x: float, y: float, params: Record) -> float:
@@ -64,6 +65,6 @@ def steer_knowingly(row: Record, params: Record) -> Vector:
     elif outside < JOINING_RANGE and swing < world.radius + _RIM:
         x, y = world.x + 0.1 * world.heading_x, world.y + 0.1 * world.heading_y
         loss = _worth(row, world.x, world.y, params) - _worth(row, x, y, params)
-        if loss > 0.02 or world.settled > 0 or outside < _CLOSEST:
+        if loss > _TOLERATED_LOSS or world.settled > 0 or outside < _CLOSEST:
             forward = 0.0
     return forward, clip(4.0 * error, -1.0, 1.0)
