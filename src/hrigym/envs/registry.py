@@ -75,3 +75,7 @@ def task_names(*, core_only: bool = False) -> list[str]:
 
 
 register_task("JokeTelling", "hrigym.envs.joke_telling:joke_telling", core=True)
+register_task("Tutoring", "hrigym.envs.tutoring:tutoring", core=True)
+register_task("MemoryGame", "hrigym.envs.memory_game:memory_game", core=True)
+register_task("Handshake", "hrigym.envs.handshake:handshake", core=True)
+register_task("GroupApproach", "hrigym.envs.group_approach:group_approach", core=True)

@@ -8,6 +8,10 @@ from hrigym.evaluation.agent import Agent, TaskInfo, Transition
 
 _POLICIES = {
     "JokeTelling": "joke_telling:Comedian",
+    "Tutoring": "tutoring:Tutor",
+    "MemoryGame": "memory_game:Helper",
+    "Handshake": "handshake:Greeter",
+    "GroupApproach": "group_approach:Joiner",
 }
 
 
