@@ -1,6 +1,5 @@
 import numpy as np
-import pytest
-from scipy import special, stats
+from scipy import stats
 
 from hrigym.engine import dice
 from hrigym.engine.compiler import compile_kernel
@@ -24,9 +23,17 @@ def test_fork_is_splitmix64():
     assert dice.fork(np.full(3, 1234567, np.uint64), np.arange(3)).tolist() == published
 
 
-def test_the_normal_quantile_matches_scipy():
-    for p in [2.0**-53, 1e-9, 0.02424, 0.02426, 0.3, 0.5, 0.7, 0.99, 1 - 1e-12]:
-        assert dice.normal_quantile(p) == pytest.approx(special.ndtri(p), rel=2e-9)
+def fill_normals(out):
+    for i in range(len(out)):
+        out[i] = dice.normal(FIRST, SECOND, i)
+
+
+def test_normals_follow_the_curve_closely_and_far_into_its_tails():
+    draws = np.zeros(10_000_000)
+    compile_kernel(fill_normals, {}, (draws,))(draws)
+    edges = np.array([-np.inf, *np.linspace(-4.4, 4.4, 221), np.inf])
+    counts = np.histogram(draws, edges)[0]
+    assert stats.chisquare(counts, np.diff(stats.norm.cdf(edges)) * len(draws)).pvalue > 0.001
 
 
 def test_draws_have_their_distributions_and_are_independent():

@@ -17,24 +17,22 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND = np.uint64(0x94D049BB133111EB)
 
-# Acklam's rational approximation of the normal quantile: relative error under 1.2e-9.
-_TAIL = 0.02425
-_CENTRE_TOP = (
-    -3.969683028665376e01, 2.209460984245205e02, -2.759285104469687e02,
-    1.383577518672690e02, -3.066479806614716e01, 2.506628277459239e00,
-)  # fmt: skip
-_CENTRE_BOTTOM = (
-    -5.447609879822406e01, 1.615858368580409e02, -1.556989798598866e02,
-    6.680131188771972e01, -1.328068155288572e01, 1.0,
-)  # fmt: skip
-_TAIL_TOP = (
-    -7.784894002430293e-03, -3.223964580411365e-01, -2.400758277161838e00,
-    -2.549732539343734e00, 4.374664141464968e00, 2.938163982698783e00,
-)  # fmt: skip
-_TAIL_BOTTOM = (
-    0.0, 7.784695709041462e-03, 3.224671290700398e-01,
-    2.445134137142996e00, 3.754408661907416e00, 1.0,
-)  # fmt: skip
+_LAYERS = 256
+_TAIL = 3.6541528853610088  # where the lowest of 256 layers ends
+
+
+def _ziggurat() -> tuple[np.ndarray, np.ndarray]:
+    """The right edges of layers of equal area under the normal curve, and its height at each."""
+    floor = math.exp(-0.5 * _TAIL**2)
+    area = _TAIL * floor + math.sqrt(math.pi / 2) * math.erfc(_TAIL / math.sqrt(2))
+    edges = [area / floor, _TAIL]
+    while len(edges) < _LAYERS:
+        height = math.exp(-0.5 * edges[-1] ** 2) + area / edges[-1]
+        edges.append(math.sqrt(-2.0 * math.log(height)))
+    return np.array([*edges, 0.0]), np.exp(-0.5 * np.array([*edges, 0.0]) ** 2)
+
+
+_EDGES, _HEIGHTS = _ziggurat()
 
 
 def purpose(name: str) -> np.uint64:
@@ -71,21 +69,25 @@ def integer(key: Key, purpose: Key, count: int, draw: int = 0) -> int:
     return int(uniform(key, purpose, draw) * count)
 
 
-def _quintic(c: tuple[float, ...], x: float) -> float:
-    return ((((c[0] * x + c[1]) * x + c[2]) * x + c[3]) * x + c[4]) * x + c[5]
-
-
-def normal_quantile(p: float) -> float:
-    q = p - 0.5
-    if abs(q) <= 0.5 - _TAIL:
-        return q * _quintic(_CENTRE_TOP, q * q) / _quintic(_CENTRE_BOTTOM, q * q)
-    r = math.sqrt(-2.0 * math.log(min(p, 1.0 - p)))
-    return math.copysign(_quintic(_TAIL_TOP, r) / _quintic(_TAIL_BOTTOM, r), q)
-
-
 def normal(key: Key, purpose: Key, draw: int = 0) -> float:
-    """Standard normal."""
-    return normal_quantile(uniform(key, purpose, draw))
+    """Standard normal, by the ziggurat method (Marsaglia and Tsang, 2000)."""
+    bits = fork(key + purpose, draw)
+    while True:
+        layer = bits & np.uint64(_LAYERS - 1)
+        x = (np.int64(bits >> np.uint64(11)) - 2**52) * 2.0**-52 * _EDGES[layer]
+        above = layer + np.uint64(1)
+        if abs(x) < _EDGES[above]:
+            return x
+        if layer == 0:
+            while True:
+                bits = fork(bits, 0)
+                beyond = -math.log(uniform(bits, purpose)) / _TAIL
+                if -2.0 * math.log(uniform(bits, _FIRST)) > beyond * beyond:
+                    return math.copysign(_TAIL + beyond, x)
+        height = _HEIGHTS[layer] + uniform(bits, purpose) * (_HEIGHTS[above] - _HEIGHTS[layer])
+        if height < math.exp(-0.5 * x * x):
+            return x
+        bits = fork(bits, 0)
 
 
 def gamma(key: Key, purpose: Key, shape: float) -> float:

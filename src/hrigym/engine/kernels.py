@@ -54,6 +54,7 @@ _RATING_VALUES = (0.0, -1.0, 0.0, 0.5, 1.0)
 PERSON_BITS = 48
 _IDENTITY = purpose("identity")
 _ARRIVALS = purpose("arrivals")
+_NEXT_SEAT = purpose("next seat")
 _ADVICE = purpose("advice")
 
 
@@ -137,8 +138,10 @@ def _take_in(
 
 def _roll(row: Record) -> None:
     row.dice = fork(row.schedule.key, row.robot.step)
+    dice = row.dice
     for slot in range(len(row.people)):
-        row.people[slot].dice = fork(row.dice, slot)
+        dice += _NEXT_SEAT  # each draw hashes it anyway
+        row.people[slot].dice = dice
 
 
 def _begin(row: Record, params: Record, result: Record) -> None:

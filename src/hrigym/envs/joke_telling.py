@@ -19,10 +19,11 @@ air have used up their patience, or they are worn out.
 """
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
-from hrigym.engine.dice import normal, normal_quantile, purpose
+from hrigym.engine.dice import normal, purpose
 from hrigym.engine.parameters import Correlation, Parameter, Trait, assumed, fitted
 from hrigym.engine.records import Record, clip
 from hrigym.engine.spaces import Choices, Field
@@ -63,7 +64,7 @@ SECONDS = np.array(
 _REMEMBERED = 60.0 / (60.0 + SECONDS)
 
 _LUCK = purpose("joke.luck")
-_TYPICAL_LUCK = np.array([normal_quantile((i + 0.5) / 12) for i in range(12)])
+_TYPICAL_LUCK = np.array([NormalDist().inv_cdf((i + 0.5) / 12) for i in range(12)])
 
 
 def _appeal(person: Record, action: int, staleness_weight: float, params: Record) -> float:

@@ -46,10 +46,10 @@ def flag(person: Record, reaction: Record, params: Record) -> None:
 def tire(person: Record, signals: Record, params: Record) -> None:
     person.seconds_together += signals.seconds
     if signals.effort > 0.0:
-        strain = person.fatigue * signals.effort * signals.seconds / params.tiring_seconds
-        # The odds of tiredness grow by the strain, however time is cut into steps.
-        fresh = 1.0 - person.tiredness
-        person.tiredness = 1.0 - fresh / (1.0 + fresh * strain)
+        strain = person.fatigue * signals.effort * signals.seconds
+        # The odds of tiredness grow in step with strain, however time is cut into steps.
+        fresh, scale = 1.0 - person.tiredness, params.tiring_seconds
+        person.tiredness = 1.0 - fresh * scale / (scale + fresh * strain)
     else:
         person.tiredness *= math.exp(-signals.seconds / params.recovery_seconds)
 
