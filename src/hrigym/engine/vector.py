@@ -65,10 +65,10 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def _info(self, rows: np.ndarray | None = None) -> dict[str, Any]:
         info = {}
-        copy_mask = (self._every_row if rows is None else rows).copy
+        given = (self._every_row if rows is None else rows).copy()
         for key, mask_key, column in self._columns:
             info[key] = column.copy()
-            info[mask_key] = copy_mask()
+            info[mask_key] = given
             if rows is not None:
                 info[key][~rows] = 0
         return info

@@ -10,15 +10,15 @@ _POLITE_OPINION = 0.3
 
 
 def soften(person: Record, reaction: Record, params: Record) -> None:
-    if reaction.opinion >= 0.0:
+    if reaction.opinion == 0.0:
         return
     lenient = min(1.0, person.positive_bias * (1.0 + reaction.pressure))
     roll = uniform(person.dice, _LENIENCY)
-    if roll < lenient * params.flattery:
-        # Under pressure a polite smile becomes a polite laugh.
-        reaction.opinion = _POLITE_OPINION + (1.0 - _POLITE_OPINION) * reaction.pressure
-    elif roll < lenient:
-        reaction.opinion = 0.0
+    # Under pressure a polite smile becomes a polite laugh.
+    polite = _POLITE_OPINION + (1.0 - _POLITE_OPINION) * reaction.pressure
+    reported = polite * (roll < lenient * params.flattery)
+    softened = (reaction.opinion < 0.0) & (roll < lenient)
+    reaction.opinion = softened * reported + (not softened) * reaction.opinion
 
 
 BIAS = Effect(

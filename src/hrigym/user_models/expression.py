@@ -1,5 +1,7 @@
 """Expression: an opinion becomes a word and a face, or a rating if the robot asked for one."""
 
+import numpy as np
+
 from hrigym.engine.dice import chance, purpose
 from hrigym.engine.layout import BAD, FROWN, GOOD, INDIFFERENT, LAUGH, SMILE, VERY_GOOD
 from hrigym.engine.parameters import Correlation, Parameter, Trait
@@ -7,6 +9,7 @@ from hrigym.engine.records import Record
 from hrigym.engine.task import Effect
 
 _SHOWN = purpose("expression.shown")
+_FACES = np.array([FROWN, SMILE, LAUGH])
 
 
 def voice(person: Record, reaction: Record, params: Record) -> None:
@@ -18,10 +21,10 @@ def voice(person: Record, reaction: Record, params: Record) -> None:
         else:
             reaction.rating = BAD if opinion < 0.0 else VERY_GOOD if delighted else GOOD
     elif opinion != 0.0:
-        reaction.feedback = 1 if opinion > 0.0 else -1
-        if chance(person.dice, _SHOWN, person.expressiveness):
-            pleased = LAUGH if reaction.funny and delighted else SMILE
-            reaction.face = pleased if opinion > 0.0 else FROWN
+        pleased = opinion > 0.0
+        reaction.feedback = 2 * int(pleased) - 1
+        face = _FACES[int(pleased) + int(pleased & delighted & reaction.funny)]
+        reaction.face = face * chance(person.dice, _SHOWN, person.expressiveness)
 
 
 EXPRESSION = Effect(

@@ -34,13 +34,12 @@ def flag(person: Record, reaction: Record, params: Record) -> None:
             reaction.rating = BAD + guess
         if reaction.feedback:
             reaction.feedback = 1 if guess < 2 else -1
-    if reaction.feedback:
-        unsaid = person.tiredness
-        if person.keenness > 1.0 - params.warming_share:
-            warm_up = params.warm_up_seconds
-            unsaid = person.fatigue * warm_up / (warm_up + person.seconds_together)
-        if chance(person.dice, _THINNING, unsaid):
-            reaction.feedback = 0
+    if reaction.opinion != 0.0:
+        roll, warm_up = uniform(person.dice, _THINNING), params.warm_up_seconds
+        warms_up = person.keenness > 1.0 - params.warming_share
+        reserved = roll * (warm_up + person.seconds_together) < person.fatigue * warm_up
+        unsaid = (warms_up & reserved) | ((not warms_up) & (roll < person.tiredness))
+        reaction.feedback *= not unsaid
 
 
 def tire(person: Record, signals: Record, params: Record) -> None:

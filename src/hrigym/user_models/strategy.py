@@ -22,17 +22,17 @@ def adopt(person: Record, params: Record) -> None:
         person.strategy = REWARD_FOCUSED
     else:
         person.strategy = BALANCED
+    for kind, focused in enumerate((PUNISHMENT_FOCUSED, REWARD_FOCUSED)):
+        voiced = person.strategy == BALANCED or person.strategy == focused
+        person.silence_on[kind] = params.silence if voiced else params.silence_off_strategy
 
 
 def withhold(person: Record, reaction: Record, params: Record) -> None:
     if reaction.feedback == 0:
         return
-    if chance(person.dice, _SLIP, params.error_rate):
-        reaction.feedback = -reaction.feedback
-    focused = REWARD_FOCUSED if reaction.feedback > 0 else PUNISHMENT_FOCUSED
-    voiced = person.strategy == BALANCED or person.strategy == focused
-    if chance(person.dice, _SILENCE, params.silence if voiced else params.silence_off_strategy):
-        reaction.feedback = 0
+    feedback = reaction.feedback * (1 - 2 * int(chance(person.dice, _SLIP, params.error_rate)))
+    silence = person.silence_on[int(feedback > 0)]
+    reaction.feedback = feedback * (not chance(person.dice, _SILENCE, silence))
 
 
 _SABL = paper("the default in Loftin's code for SABL")
@@ -41,7 +41,7 @@ STRATEGY = Effect(
     name="strategy",
     begin=adopt,
     express=withhold,
-    state={"strategy": int},
+    state={"strategy": int, "silence_on": (float, (2,))},  # blame, praise
     traits={
         "leaning": Trait(
             "share",
