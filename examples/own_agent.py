@@ -4,7 +4,6 @@ import numpy as np
 
 import hrigym
 
-
 RECENTLY_USED_STYLES = slice(8, 13)
 
 

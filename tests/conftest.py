@@ -14,6 +14,17 @@ settings.load_profile("seeded")
 CORE_TASKS = hrigym.task_names(core_only=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a task's tests in one worker, so that it is compiled once."""
+    for item in items:
+        spelled = item.nodeid.lower().replace("_", "")
+        for name in CORE_TASKS:
+            if name.lower() in spelled:
+                item.add_marker(pytest.mark.xdist_group(name))
+                break
+
+
 @pytest.fixture(params=CORE_TASKS)
 def task(request):
     """The name of each registered task."""

@@ -31,6 +31,8 @@ def test_the_main_job_runs_without_torch(tmp_path):
     assert {row["task"] for row in rows} == set(hrigym.task_names(core_only=True))
     assert {"random", "epsilon-greedy", "thompson", "weber", "oracle"} < {r["agent"] for r in rows}
     assert all(row["standard"] and row["low"] < row["score"] < row["high"] for row in rows)
+    alone = hrigym.benchmark("thompson", "Handshake", "population").scores[0].model_dump()
+    assert alone in rows, "workers changed a score"
     assert "100%" in done.stderr
     with Image.open(tmp_path / "hrigym-benchmark.png") as plot:
         assert len(plot.convert("RGB").getcolors(2**16)) > 10

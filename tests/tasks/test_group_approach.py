@@ -12,8 +12,8 @@ import hrigym
 from hrigym.baselines.handwritten.group_approach import Joiner
 from hrigym.envs.factory import make_scenario, single_env
 from hrigym.envs.group_approach import ACTIONS, MAX_STEPS
-from hrigym.envs.group_approach_base import limit_motion, rotation
-from hrigym.envs.group_approach_forces import pull_to_ring, repulsion
+from hrigym.envs.group_approach.base import limit_motion, rotation
+from hrigym.envs.group_approach.forces import pull_to_ring, repulsion
 from hrigym.evaluation.rollout import Meeting
 
 TASK = "GroupApproach"

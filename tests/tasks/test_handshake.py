@@ -8,9 +8,8 @@ from support import Cycle, assert_same, make, make_vec, means
 
 import hrigym
 from hrigym.baselines.handwritten.handshake import Greeter
-from hrigym.envs import handshake_camera as camera
-from hrigym.envs.handshake import FARTHEST, STEPS
-from hrigym.envs.handshake_crowd import (
+from hrigym.envs.handshake import FARTHEST, STEPS, camera
+from hrigym.envs.handshake.crowd import (
     APPROACH,
     LOOK,
     MOVES,

@@ -5,10 +5,9 @@ import pytest
 from support import Cycle, make, make_vec, means
 
 import hrigym
-from hrigym.envs import memory_game_board as board
 from hrigym.envs.drawing.memory_game import SYMBOLS
-from hrigym.envs.memory_game import USER_STATES
-from hrigym.envs.memory_game_board import CARD, CELEBRATE, COLUMN, GLANCE, POINT, REMIND, ROW, WAIT
+from hrigym.envs.memory_game import USER_STATES, board
+from hrigym.envs.memory_game.board import CARD, CELEBRATE, COLUMN, GLANCE, POINT, REMIND, ROW, WAIT
 
 TASK = "MemoryGame"
 
@@ -350,6 +349,14 @@ def test_a_player_sees_the_cards_of_the_last_move_and_no_others():
     game.turn(game.stranger)
     assert game.view["symbols"].tolist() == [shown] + [0] * 15
     assert game.view["can_turn"].tolist() == [0] + [1] * 15
+
+
+def test_a_player_is_not_told_how_the_built_in_players_flip_would_go():
+    env = hrigym.parallel_env("MemoryGame")
+    env.reset(seed=0)
+    while env.agents:
+        observations, *_ = env.step({"robot_0": WAIT})
+        assert observations["person_0"][env.observation_fields["person_0"]["felt"]] == 0
 
 
 def test_a_masked_action_counts_as_waiting():

@@ -5,7 +5,7 @@ from support import Cycle, make, make_vec, means
 import hrigym
 from hrigym.baselines.handwritten.tutoring import Tutor
 from hrigym.envs.factory import make_scenario
-from hrigym.envs.tutoring_lesson import ACTIONS, MOVES, SKILLS
+from hrigym.envs.tutoring.lesson import ACTIONS, MOVES, SKILLS
 
 TASK = "Tutoring"
 FIELDS = make_scenario(TASK).observation_fields

@@ -71,6 +71,7 @@ def benchmark(
     output: Annotated[
         Path, typer.Option("-o", "--output", help="Where to save the plot: .png, .svg or .pdf.")
     ] = Path("hrigym-benchmark.png"),
+    workers: Annotated[int, typer.Option(help="Processes. They change no score.")] = 2,
     imports: Imports = None,
     as_json: Json = False,
 ) -> None:
@@ -83,7 +84,7 @@ def benchmark(
     _import_all(imports)
     chosen = {name: value for name, value in (("agents", agents), ("tracks", tracks)) if value}
     with show.progress_bar() as progress:
-        result = api.benchmark(tasks=tasks, seed=seed, progress=progress, **chosen)
+        result = api.benchmark(tasks=tasks, seed=seed, workers=workers, progress=progress, **chosen)
     show.scores(result.scores, as_json)
     save_score_plot(result.scores, output)
     show.note(f"Saved the plot to {output}")

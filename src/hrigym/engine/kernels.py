@@ -344,7 +344,7 @@ def look(rows: np.ndarray, shared: np.ndarray, waits: np.ndarray, views: np.ndar
         if person.present:
             task_see(row, person, view, params)
             view.present = 1.0
-            view.felt = person.reaction.quality
+            view.felt = person.reaction.quality if params.engine.shows_feeling else 0.0
             view.asked = person.reaction.asked
         _clip_fields(view, params.engine.view_bounds)
 

@@ -118,7 +118,8 @@ def observation_fields(task: Task) -> dict[str, Field]:
 
 
 def view_fields(task: Task) -> dict[str, Field]:
-    return merge([task.view, SEEN])
+    unfelt = {} if task.shows_feeling else {"felt": Field("Always 0 in this task", -1.0, 1.0)}
+    return merge([task.view, SEEN]) | unfelt
 
 
 def lay_out(task: Task, traits: Mapping[str, Trait], state: Mapping[str, Any]) -> Layout:

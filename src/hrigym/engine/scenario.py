@@ -106,6 +106,7 @@ class Scenario:
             "reward": self._rewards.index(self.reward),
             "max_steps": self.task.max_steps,
             "cut_off": self.cut_off or _NEVER,
+            "shows_feeling": self.task.shows_feeling,
             "masked": self.task.mask is not None,
             "observation_bounds": 0 if self.task.frames else [observed.low, observed.high],
             "view_bounds": [viewed.low, viewed.high],

@@ -23,6 +23,8 @@ class Scene:
     """The row as dicts: `world`, `people`, `robot` and so on."""
     result: Mapping[str, Any]
     settings: Mapping[str, Any]
+    params: Any
+    """The parameters, as attributes, just as kernels get them."""
     action_names: Sequence[str]
     truth: bool
     """Whether to draw what is hidden from the robot."""
@@ -51,6 +53,7 @@ class Screen:
             simulation.hidden_state(row),
             to_plain(simulation.results[row]),
             task.settings,
+            simulation.scenario.params.copy().view(np.recarray)[0],
             task.actions.names,
             self.truth,
         )

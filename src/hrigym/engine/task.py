@@ -92,6 +92,8 @@ class Task(Declarations):
     view: Mapping[str, Field] = field(default_factory=dict)
     see: Kernel | None = None
     """`(row, person, view, params)`: what this person can see, for whoever takes their place."""
+    shows_feeling: bool = True
+    """Whether the view's `felt` holds `reaction.quality`. If not, it stays 0."""
 
     picture: str | None = None
     """The `module:name` of a function from a `Scene` to an RGB array."""

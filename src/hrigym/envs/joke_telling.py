@@ -277,7 +277,9 @@ def joke_telling() -> Task:
         observation={
             "time_left": time_left,
             "last_used": Field(f"1 for each of {parts} in the last action", size=INGREDIENTS),
-            "recently_used": Field("Uses of each, fading over a minute", high=18.0, size=INGREDIENTS),
+            "recently_used": Field(
+                "Uses of each, fading over a minute", high=18.0, size=INGREDIENTS
+            ),
             "paused": Field("1 if the last action was a pause"),
             "asked": Field("1 if it was asking for a rating"),
         },

@@ -14,6 +14,7 @@ from hrigym.errors import InputError
 from hrigym.evaluation.agent import Agent, TaskInfo, Transition
 from hrigym.evaluation.references import Oracle
 
+BATCH_SIZE = 1024
 CONTROL_LEVELS = 127
 """A continuous action is rounded to 1/127, so that it can be logged in a byte."""
 
@@ -139,7 +140,7 @@ def meet(
     agent: Agent,
     people: int,
     seed: int,
-    batch_size: int = 1024,
+    batch_size: int = BATCH_SIZE,
     progress: Callable[[int], None] | None = None,
 ) -> Visits:
     """Every visit of people 0 to `people - 1`. `progress` is told of finished visits."""

@@ -68,9 +68,9 @@ class Trial:
         self,
         agent: Agent,
         name: str,
-        seed: int = 0,
-        batch_size: int = 1024,
-        progress: Callable[[int], None] | None = None,
+        seed: int,
+        batch_size: int,
+        progress: Callable[[int], None],
     ) -> Score:
         visits = meet(self.scenario, agent, self.people, seed, batch_size, progress)
         return Score(

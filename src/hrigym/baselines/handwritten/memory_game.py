@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hrigym.envs.memory_game_board import (
+from hrigym.envs.memory_game.board import (
     CARD,
     CELEBRATE,
     COLUMN,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hrigym.envs.tutoring_lesson import (
+from hrigym.envs.tutoring.lesson import (
     DIFFICULTIES,
     ENCOURAGEMENT,
     EXAMPLE,

@@ -22,7 +22,7 @@ from hrigym.envs.drawing.canvas import (
 )
 from hrigym.envs.drawing.frame import framed
 from hrigym.envs.group_approach import TRAIL, TRAIL_EVERY
-from hrigym.envs.group_approach_people import JOINING_RANGE
+from hrigym.envs.group_approach.people import JOINING_RANGE
 
 _FLOOR, _TILES = "#EFE9DF", "#E2DACC"
 _AT_EASE, _UNEASY = "#CFE3EE", "#F3C4A8"
@@ -69,8 +69,8 @@ def _floor(canvas: Canvas, project: Project, scale: float) -> None:
 def _spaces(canvas: Canvas, project: Project, scene: Scene, people: list[Any]) -> None:
     outlines = []
     for person in sorted(people, key=lambda person: person["crowded"]):
-        ahead = np.where(_CIRCLE.real < 0, person["space_shape"][1], 1.0) * _CIRCLE.real
-        egg = person["personal_space"] * (ahead + 1j * person["space_shape"][0] * _CIRCLE.imag)
+        ahead = np.where(_CIRCLE.real < 0, scene.params.space_behind, 1.0) * _CIRCLE.real
+        egg = person["personal_space"] * (ahead + 1j * scene.params.space_beside * _CIRCLE.imag)
         outlines.append([project(_place(person) + point * _facing(person)) for point in egg])
         canvas.polygon(outlines[-1], _UNEASY if person["crowded"] else _AT_EASE)
     for outline in outlines:

@@ -19,7 +19,7 @@ from hrigym.envs.drawing.canvas import (
     arc,
 )
 from hrigym.envs.drawing.frame import framed
-from hrigym.envs.handshake_crowd import LOOK, NOBODY, OFFER, REACH, WAIT, WAVE
+from hrigym.envs.handshake.crowd import LOOK, NOBODY, OFFER, REACH, WAIT, WAVE
 
 _WALL = 116
 _ROBOT_HEAD = (320.0, 62.0)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hrigym.engine.screen import Scene
-from hrigym.envs import memory_game_board as board
 from hrigym.envs.drawing import figures
 from hrigym.envs.drawing.canvas import (
     BLUE,
@@ -24,8 +23,8 @@ from hrigym.envs.drawing.canvas import (
     Point,
 )
 from hrigym.envs.drawing.frame import framed
-from hrigym.envs.memory_game import USER_STATES
-from hrigym.envs.memory_game_player import recall_odds
+from hrigym.envs.memory_game import USER_STATES, board
+from hrigym.envs.memory_game.player import recall_odds
 
 SYMBOLS = "★♥♣☀♫✈☂⚓☎✿♞☾✂⚑❄☕♛⚡"
 _INKS = (ORANGE, RED, GREEN, PINK, BLUE, INK)
@@ -71,7 +70,9 @@ def _remembered(scene: Scene, card: int) -> float:
     if not board.has(world["turned"], card):
         return 0.0
     flips_ago = scene.state["robot"]["step"] + 1 - world["shown_at"][card]
-    odds = recall_odds(person["recall_curve"], person["distress"], world["looks"][card], flips_ago)
+    odds = recall_odds(
+        person["memory_span"], person["distress"], world["looks"][card], flips_ago, scene.params
+    )
     return odds / (1.0 + odds)
 
 

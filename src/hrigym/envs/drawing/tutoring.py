@@ -7,7 +7,7 @@ from hrigym.engine.screen import Scene
 from hrigym.envs.drawing import figures
 from hrigym.envs.drawing.canvas import GREEN, GREY, INK, RED, WHITE, YELLOW, Canvas
 from hrigym.envs.drawing.frame import framed
-from hrigym.envs.tutoring_lesson import (
+from hrigym.envs.tutoring.lesson import (
     ATTEMPTS,
     BREAK,
     DIFFICULTIES,

@@ -3,7 +3,7 @@
 import math
 
 from hrigym.engine.records import Record
-from hrigym.envs.group_approach_base import Vector
+from hrigym.envs.group_approach.base import Vector
 
 TINY = 1e-12
 """Added under a root, so that two bodies in one place push each other nowhere."""

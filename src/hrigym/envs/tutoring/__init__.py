@@ -62,8 +62,8 @@ from hrigym.engine.parameters import Parameter, Trait, assumed
 from hrigym.engine.records import Record, clip
 from hrigym.engine.spaces import Choices, Field
 from hrigym.engine.task import Task
-from hrigym.envs.tutoring_learner import knowledge_tracing_learner
-from hrigym.envs.tutoring_lesson import (
+from hrigym.envs.tutoring.learner import knowledge_tracing_learner
+from hrigym.envs.tutoring.lesson import (
     ACTIONS,
     ATTEMPTS,
     DIFFICULTIES,

@@ -64,7 +64,7 @@ from hrigym.engine.dice import chance, integer, normal, purpose, uniform
 from hrigym.engine.records import Record
 from hrigym.engine.spaces import Choices, Field
 from hrigym.engine.task import Task
-from hrigym.envs.memory_game_board import (
+from hrigym.envs.memory_game.board import (
     ACTION_SECONDS,
     ACTIONS,
     CELEBRATE,
@@ -82,7 +82,7 @@ from hrigym.envs.memory_game_board import (
     has,
     is_legal,
 )
-from hrigym.envs.memory_game_player import FEELINGS, misreading, ownership, player, upset
+from hrigym.envs.memory_game.player import FEELINGS, forgetful_player, misreading, ownership, upset
 from hrigym.errors import match_name
 
 KNOWLEDGE = ("seen", "all", "none")
@@ -375,7 +375,7 @@ def memory_game(board: tuple[int, int] = (4, 4), knowledge: str = "seen") -> Tas
     return Task(
         actions=Choices(ACTIONS),
         moves=Choices([f"row {c // columns + 1}, column {c % columns + 1}" for c in range(cards)]),
-        model=player(),
+        model=forgetful_player(),
         max_steps=cards * (cards + 8) // 4,
         settings=settings,
         traits=FEELINGS.traits,
@@ -465,6 +465,7 @@ def memory_game(board: tuple[int, int] = (4, 4), knowledge: str = "seen") -> Tas
             ),
         },
         see=see,
+        shows_feeling=False,  # it would tell whether the flip to come is a pair
         view={
             "second_flip": second_flip,
             "robot_did": Field("1 for the robot's action", size=len(ACTIONS)),

@@ -6,7 +6,7 @@ from hrigym.engine.dice import chance, purpose, uniform
 from hrigym.engine.parameters import Correlation, Declarations, Parameter, Trait, assumed
 from hrigym.engine.records import Record, clip
 from hrigym.engine.task import PersonModel
-from hrigym.envs.memory_game_board import (
+from hrigym.envs.memory_game.board import (
     ACTION_SECONDS,
     ACTIONS,
     CELEBRATE,
@@ -31,8 +31,6 @@ _RECALL = purpose("memory.recall")
 _HEED = purpose("memory.heed")
 _EXPLORE = purpose("memory.explore")
 _PICK = purpose("memory.pick")
-
-_SPAN, _DISTRACTION, _REHEARSAL, _INATTENTION = range(4)
 
 # The oracle's rates of exchange, in pairs, tuned on `train` people.
 _PAIRS_AFFECTED = 2.0
@@ -76,19 +74,19 @@ def ownership(person: Record, first_given: float, second_given: float, params: R
     return 1.0 - person.independence * (1.0 - unaided)
 
 
-def recall_odds(curve: np.ndarray, distress: float, looks: int, flips_ago: int) -> float:
+def recall_odds(span: float, distress: float, looks: int, flips_ago: int, params: Record) -> float:
     """The odds against recalling a card grow in step with the flips since it was shown."""
-    span = curve[_SPAN] * (1.0 - curve[_DISTRACTION] * distress)
-    rehearsed = 1.0 + curve[_REHEARSAL] * (looks - 1)
-    return rehearsed * span / (flips_ago + curve[_INATTENTION] * span)
+    span *= 1.0 - params.distraction * distress
+    rehearsed = 1.0 + params.rehearsal * (looks - 1)
+    return rehearsed * span / (flips_ago + params.inattention * span)
 
 
-def _odds(row: Record, person: Record, card: int, step: int) -> float:
+def _odds(row: Record, person: Record, card: int, step: int, params: Record) -> float:
     world = row.world
     if not has(world.turned, card):
         return 0.0
     flips_ago = step - world.shown_at[card]
-    return recall_odds(person.recall_curve, person.distress, world.looks[card], flips_ago)
+    return recall_odds(person.memory_span, person.distress, world.looks[card], flips_ago, params)
 
 
 def _cued(odds: float, hinted: int, face_down: int, params: Record) -> float:
@@ -104,10 +102,6 @@ def arrive(row: Record, person: Record, params: Record) -> None:
     person.interrupted = 0.0
     person.endured = 0.0
     person.at_a_loss = False
-    # Kept with the person, so that their state alone says how well they remember each card.
-    curve = person.recall_curve
-    curve[_SPAN], curve[_DISTRACTION] = person.memory_span, params.distraction
-    curve[_REHEARSAL], curve[_INATTENTION] = params.rehearsal, params.inattention
 
 
 def _choose_card(row: Record, person: Record, lapse: bool, params: Record) -> int:
@@ -118,14 +112,14 @@ def _choose_card(row: Record, person: Record, lapse: bool, params: Record) -> in
         wanted = int(world.partner[world.last_card])
         if not person.at_a_loss and person.meant == world.last_card and not lapse:
             return wanted
-        odds, roll = _odds(row, person, wanted, step), person.recall_roll
+        odds, roll = _odds(row, person, wanted, step, params), person.recall_roll
     else:
         roll = uniform(person.dice, _RECALL)
         if world.uncovered:  # One pair comes to mind: that of the last card, if both were seen.
             other = first_from(world.uncovered, world.last_card)
             wanted = int(world.partner[other])
-            odds = _odds(row, person, wanted, step)
-            other_odds = _odds(row, person, other, step)
+            odds = _odds(row, person, wanted, step, params)
+            other_odds = _odds(row, person, other, step, params)
             doubt = other_odds / (1.0 + other_odds)
 
     recalled = not lapse and roll * (1.0 + odds) < odds * doubt
@@ -168,7 +162,7 @@ def play(row: Record, person: Record, reaction: Record, params: Record) -> None:
     else:
         # The partner comes to mind now or not at all, so that the robot can see them hesitate.
         person.recall_roll = uniform(person.dice, _RECALL, 1)
-        odds = _odds(row, person, int(world.partner[card]), row.robot.step + 1)
+        odds = _odds(row, person, int(world.partner[card]), row.robot.step + 1, params)
         recalled = person.recall_roll * (1.0 + odds) < odds
         person.at_a_loss = not (recalled or person.has_a_pair_in_mind)
     if abs(change) > params.noticed_above:
@@ -194,7 +188,7 @@ def _chance_of_pair(row: Record, action: int, hinted: int, params: Record) -> fl
     alone = _guess(world.face_down, world.turned, seen, params)
     if not hinted:
         return alone
-    odds = _odds(row, person, target, row.robot.step + 1)
+    odds = _odds(row, person, target, row.robot.step + 1, params)
     cued = _cued(odds, hinted, world.face_down, params)
     helped = (cued - odds) / (1.0 + cued)
     helped += (1.0 - helped) * _guess(hinted, world.turned, seen, params)
@@ -339,13 +333,12 @@ FEELINGS = Declarations(
 """What the rules need of any player, whoever or whatever picks the cards."""
 
 
-def player() -> PersonModel:
+def forgetful_player() -> PersonModel:
     return PersonModel(
         begin=arrive,
         react=play,
         oracle=choose_knowingly,
         state={
-            "recall_curve": (float, (4,)),
             "recall_roll": float,
             "endured": float,
             "has_a_pair_in_mind": bool,

@@ -6,7 +6,7 @@ from hrigym.engine.dice import chance, normal, purpose, uniform
 from hrigym.engine.parameters import Correlation, Parameter, Trait, assumed, paper
 from hrigym.engine.records import Record, clip
 from hrigym.engine.task import PersonModel
-from hrigym.envs.tutoring_lesson import (
+from hrigym.envs.tutoring.lesson import (
     BREAK,
     DIFFICULTIES,
     ENCOURAGEMENT,

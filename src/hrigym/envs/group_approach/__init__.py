@@ -61,14 +61,14 @@ from hrigym.engine.parameters import Parameter
 from hrigym.engine.records import Record
 from hrigym.engine.spaces import Choices, Controls, Field
 from hrigym.engine.task import Kernel, Task
-from hrigym.envs.group_approach_base import (
+from hrigym.envs.group_approach.base import (
     TOP_SPEED,
     TOP_TURN_RATE,
     Vector,
     limit_motion,
     rotation,
 )
-from hrigym.envs.group_approach_forces import (
+from hrigym.envs.group_approach.forces import (
     TINY,
     gao_reward,
     in_frame,
@@ -77,8 +77,8 @@ from hrigym.envs.group_approach_forces import (
     seen_group,
     unit,
 )
-from hrigym.envs.group_approach_oracle import steer_knowingly
-from hrigym.envs.group_approach_people import (
+from hrigym.envs.group_approach.oracle import steer_knowingly
+from hrigym.envs.group_approach.people import (
     FORMATIONS,
     GROUP_CORRELATIONS,
     GROUP_PARAMETERS,

@@ -6,8 +6,8 @@ from hrigym.engine.dice import chance, normal, purpose, uniform
 from hrigym.engine.parameters import Correlation, Parameter, Trait, assumed
 from hrigym.engine.records import Record, clip
 from hrigym.engine.task import Kernel, PersonModel
-from hrigym.envs.group_approach_base import TOP_SPEED, Vector
-from hrigym.envs.group_approach_forces import TINY, in_frame, length, pull_to_ring, repulsion
+from hrigym.envs.group_approach.base import TOP_SPEED, Vector
+from hrigym.envs.group_approach.forces import TINY, in_frame, length, pull_to_ring, repulsion
 
 SMALLEST, LARGEST = 2, 6
 FORMATIONS = ("uniform", "asymmetric", "single-side", "random")
@@ -166,7 +166,6 @@ def _step_aside(row: Record, person: Record, stretched: float, params: Record) -
 def arrive(row: Record, person: Record, params: Record) -> None:
     person.grudge = params.carry_over * person.annoyance
     person.annoyance = 0.0
-    person.space_shape[0], person.space_shape[1] = params.space_beside, params.space_behind
 
 
 def respond(row: Record, person: Record, reaction: Record, params: Record) -> None:
@@ -272,8 +271,7 @@ def members(oracle: Kernel) -> PersonModel:
         begin=arrive,
         react=respond,
         oracle=oracle,
-        # The picture has no parameters, so it reads the shape of personal space from here.
-        state={"greeted": bool, "space_shape": (float, (2,))},
+        state={"greeted": bool},
         traits={
             "personal_space": Trait(
                 "positive",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hrigym.engine.records import Record
-from hrigym.envs.handshake_crowd import NOBODY, OFFER, SLOTS, WAIT, WAVE
+from hrigym.envs.handshake.crowd import NOBODY, OFFER, SLOTS, WAIT, WAVE
 
 HISTORY = 4
 SMALLEST_FRAME, LARGEST_FRAME = 36, 198

@@ -61,8 +61,8 @@ from hrigym.engine.parameters import Parameter
 from hrigym.engine.records import Record, clip
 from hrigym.engine.spaces import Choices, Field
 from hrigym.engine.task import Task
-from hrigym.envs import handshake_camera as camera
-from hrigym.envs.handshake_crowd import (
+from hrigym.envs.handshake import camera
+from hrigym.envs.handshake.crowd import (
     ACTIONS,
     APPROACH,
     CROWD,

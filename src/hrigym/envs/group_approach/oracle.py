@@ -3,9 +3,9 @@
 import math
 
 from hrigym.engine.records import Record, clip
-from hrigym.envs.group_approach_base import Vector
-from hrigym.envs.group_approach_forces import in_frame, length
-from hrigym.envs.group_approach_people import JOINING_RANGE, inclusion, unease_at
+from hrigym.envs.group_approach.base import Vector
+from hrigym.envs.group_approach.forces import in_frame, length
+from hrigym.envs.group_approach.people import JOINING_RANGE, inclusion, unease_at
 
 # The constants come from a coordinate search on `train` people.
 _BEARINGS = 48
