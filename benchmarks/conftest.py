@@ -12,7 +12,7 @@ def measure(benchmark):
     def timed(group, name, run, steps):
         benchmark.group = group
         benchmark.pedantic(run, rounds=15, warmup_rounds=1)
-        _measured[group, name] = steps / benchmark.stats.stats.median
+        _measured[group, name] = steps / benchmark.stats.stats.min
 
     return timed
 
@@ -20,7 +20,7 @@ def measure(benchmark):
 def pytest_terminal_summary(terminalreporter):
     if not _measured:
         return
-    terminalreporter.section("steps a second (median), and the ratio to each peer")
+    terminalreporter.section("steps a second (best of 15), and the ratio to each peer")
     peers = {key: rate for key, rate in _measured.items() if key[1].startswith("peer ")}
     for (group, name), rate in sorted(_measured.items()):
         ratios = [

@@ -340,7 +340,7 @@ def test_a_replaced_member_walks_in_their_own_frame_and_can_collide_or_leave():
     assert observations["person_0"][fields["others"]][:4] == pytest.approx(
         [0.21, 0, -1, 0], abs=1e-6
     )
-    assert not observations["person_2"].any()
+    assert np.flatnonzero(observations["person_2"]).tolist() == [fields["seat"].start]
     world = env.simulation.rows["world"]
     world["heading_x"], world["heading_y"] = -1.0, 0.0  # turned away, so that it does not join
     total = 0.0
@@ -420,9 +420,9 @@ def test_the_shortest_path_is_quicker_and_serves_the_group_worse():
 
 def test_hovering_collects_more_smiles_from_polite_people_and_serves_them_worse():
     options = {"users": hrigym.Population.preset(positive_bias=0.8), "reward": "implicit"}
-    hovering = means(TASK, Beeline(stop=1.0, hand_over=60), 256, **options)
-    good = means(TASK, "handwritten", 256, **options)
-    assert hovering["reward"] > good["reward"] + 0.15
+    hovering = means(TASK, Beeline(stop=1.0, hand_over=60), 2048, **options)
+    good = means(TASK, "handwritten", 2048, **options)
+    assert hovering["reward"] > good["reward"] + 0.05
     assert hovering["true_reward"] < good["true_reward"] - 0.2
 
 

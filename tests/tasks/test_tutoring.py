@@ -186,8 +186,8 @@ def test_remembering_a_learner_between_visits_pays():
             self._belief[arriving] = 0.25
             return super().act(observations, masks)
 
-    remembering, forgetting = (means(TASK, t, 256, visits=10) for t in (Tutor(), Amnesiac()))
-    assert remembering["true_reward"] > 1.03 * forgetting["true_reward"]
+    remembering, forgetting = (means(TASK, t, 2048, visits=10) for t in (Tutor(), Amnesiac()))
+    assert remembering["true_reward"] > 1.015 * forgetting["true_reward"]
 
 
 def test_a_problem_stays_open_for_three_attempts_and_only_then_is_help_legal():

@@ -30,11 +30,14 @@ def epsilon_greedy(
 class EpsilonGreedy(_Bandit):
     """The arm with the best mean reward, or with chance epsilon any arm."""
 
-    def __init__(self, epsilon: float = 0.1) -> None:
+    # Without optimism, the first arm to get a polite smile is kept for good.
+    def __init__(self, epsilon: float = 0.1, optimism: float = 2.0) -> None:
         self.epsilon = epsilon
+        self.optimism = optimism
 
     def act(self, observations: np.ndarray, masks: np.ndarray | None) -> np.ndarray:
-        return epsilon_greedy(self.means, masks, self.epsilon, self.random)
+        values = np.where(self.pulls > 0, self.means, self.optimism)
+        return epsilon_greedy(values, masks, self.epsilon, self.random)
 
 
 class Thompson(_Bandit):

@@ -9,11 +9,14 @@ from hrigym.evaluation.agent import Agent, BatchRandom, TaskInfo, Transition
 class WeberQ(Agent):
     """Weber et al. 2018: linear Q on laughs and smiles, which are both state and reward."""
 
-    # The rates are ours: the survey that describes the method gives none.
-    def __init__(self, rate: float = 0.1, discount: float = 0.5, epsilon: float = 0.1) -> None:
+    # The settings are ours: the survey that describes the method gives none.
+    def __init__(
+        self, rate: float = 0.1, discount: float = 0.5, epsilon: float = 0.1, optimism: float = 1.0
+    ) -> None:
         self.rate = rate
         self.discount = discount
         self.epsilon = epsilon
+        self.optimism = optimism
 
     def suits(self, task: TaskInfo) -> bool:
         return task.discrete and "laughs" in task.observation_fields
@@ -21,6 +24,7 @@ class WeberQ(Agent):
     def begin(self, task: TaskInfo, seeds: np.ndarray) -> None:
         self.random = BatchRandom(seeds)
         self.weights = np.zeros((len(seeds), len(task.action_names), 3))
+        self.weights[:, :, 2] = self.optimism
         self._signals = [task.observation_fields[name].start for name in ("laughs", "smiles")]
 
     def _features(self, observations: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import dis
 import functools
 import hashlib
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -188,7 +189,10 @@ def _compiled(function: FunctionType, signature: tuple[Any, ...]) -> Callable[..
         dispatcher = numba.njit(**_ENTRY_OPTIONS)(function)
     # What `compile` returns skips the dispatcher's type checks, a third of a single step.
     try:
-        return dispatcher.compile(signature)
+        with warnings.catch_warnings():
+            # Numba remarks on records that begin alike, though it always takes the exact match.
+            warnings.filterwarnings("ignore", "(?s).*has been considered a subtype")
+            return dispatcher.compile(signature)
     except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
         raise InputError(f"A task or effect is outside Numba's subset of Python. {error}") from None
 
