@@ -55,6 +55,9 @@ def test_a_change_in_another_file_is_never_served_from_the_cache(tmp_path):
     assert run(tmp_path, entry=1.0) == "7.0 compiled"
     assert run(tmp_path, operator="+") == "5.0 compiled"
     assert run(tmp_path) == "6.0 cached"
+    for cached in tmp_path.glob("__pycache__/*.nbc"):
+        cached.write_bytes(cached.read_bytes()[:100])
+    assert run(tmp_path) == "6.0 compiled"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder follows XDG on Linux")
@@ -102,6 +105,9 @@ def test_a_constant_changed_while_running_reaches_the_next_kernel():
     [
         ("K = [1]\ndef entry(out): out[0] = K[0]", "entry reads a list"),
         ("def f(x): return f(x)\ndef entry(out): f(1)", "f calls itself"),
+        ("import numpy as np\ndef entry(out): out[0] = np.random.random()", "no seed"),
+        ("from numpy.random import rand\ndef entry(out): out[0] = rand()", "no seed"),
+        ("import random\ndef entry(out): out[0] = random.random()", "no seed"),
         ("def entry(out): out.nonsense = 1", "nonsense"),
     ],
 )

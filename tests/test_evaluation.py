@@ -1,3 +1,5 @@
+import threading
+from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
@@ -57,6 +59,32 @@ def test_each_kind_of_agent_starts_afresh_with_each_person():
     assert agent.steps == 0
 
 
+class Tallies(hrigym.PersonAgent):
+    steps = np.zeros(1, int)
+
+    def suits(self, task):
+        return task.name == "MemoryGame"
+
+    def act(self, observation, mask):
+        assert observation[self.pairs_left] > 0, "asked to act after the last step"
+        self.steps += 1
+        return self.steps[0] % 2
+
+    def begin(self, task, seed):
+        self.pairs_left = task.observation_fields["pairs_left"]
+
+
+def test_a_table_on_an_agents_class_is_not_shared_and_the_agent_picks_its_tasks():
+    (row,) = hrigym.evaluate(Tallies, people=32).scores
+    assert row.outcome == score(Cycle(1, 0), task="MemoryGame", people=32).outcome
+    assert Tallies.steps == 0
+
+
+def test_a_function_may_take_the_mask():
+    last_legal = score(lambda observation, mask: np.flatnonzero(mask)[-1])
+    assert last_legal.outcome == score(lambda observation, action=23: action).outcome
+
+
 class Spy(hrigym.PersonAgent):
     seen: ClassVar = []
 
@@ -64,7 +92,7 @@ class Spy(hrigym.PersonAgent):
         return 0
 
     def learn(self, transition):
-        self.seen.append(transition)
+        Spy.seen.append(transition)
 
 
 def test_an_agent_is_told_only_what_a_robot_could_perceive():
@@ -114,6 +142,8 @@ def test_the_interval_covers_the_truth_about_as_often_as_it_claims():
         (lambda observation: None, {}, "The action None in row 0"),
         (lambda observation: [np.inf] * 4, {"task": "Probe"}, "inf"),
         ("thompson", {"task": "Probe"}, "does not suit"),
+        ("random", {"reward": "vector"}, "one number"),
+        (SimpleNamespace(act=print, lock=threading.Lock()), {}, "cannot be copied"),
         (42, {}, "An agent is a function"),
         ("random", {"track": "personel"}, "Did you mean 'personal'"),
         ("random", {"track": "personal", "visits": 5}, "1, 10, 100"),

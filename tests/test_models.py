@@ -5,6 +5,7 @@ import re
 import pytest
 from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import A2C, DQN
+from stable_baselines3.common.vec_env import VecNormalize
 from support import TESTS
 
 import hrigym
@@ -33,3 +34,13 @@ def test_a_saved_model_scores_as_it_did_in_memory(algorithm, tmp_path):
     saved, live = (hrigym.evaluate(m, people=16) for m in (tmp_path / "model.zip", model))
     assert [row.task for row in saved.scores] == ["JokeTelling"]
     assert saved.score == live.score
+
+
+def test_a_model_that_needs_its_normaliser_is_refused_without_it(tmp_path):
+    venv = VecNormalize(hrigym.make_sb3_vec("JokeTelling", 8))
+    model = A2C("MlpPolicy", venv, seed=0).learn(80)
+    model.save(tmp_path / "model")
+    with pytest.raises(hrigym.InputError, match="normalised"):
+        hrigym.evaluate(tmp_path / "model.zip", people=16)
+    loaded = A2C.load(tmp_path / "model.zip", env=venv)
+    assert hrigym.evaluate(loaded, people=16) == hrigym.evaluate(model, people=16)

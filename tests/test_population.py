@@ -76,6 +76,7 @@ def test_a_file_works_as_users_however_it_is_typed(tmp_path, content):
         (b"delay = true", "delay must be a number"),
         (b"delay = 1,5", "line 1"),
         (b"delay = 1\nDelay = 2", "twice"),
+        (b"", "empty"),
         (b"format = 2", "format 2"),
         (b'preset = "realistc"', "Did you mean 'realistic'"),
         (b'cohort = "senior"', "Did you mean 'seniors'"),
@@ -109,7 +110,7 @@ def test_a_bad_file_gets_a_message_that_names_the_cause(tmp_path, content, messa
         ({"split": "tset"}, "Did you mean 'test'"),
         ({"reward": "explicite"}, "Did you mean 'explicit'"),
         ({"visits": 0}, "visits must be a whole number"),
-        ({"render_mode": "rgb"}, "rgb_array"),
+        ({"show_trut": True}, "Did you mean 'show_truth'"),
     ],
 )
 def test_a_bad_option_gets_the_nearest_choices(options, message):

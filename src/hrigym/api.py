@@ -115,7 +115,7 @@ def _benchmark_task(
 
 
 def benchmark(
-    agents: Iterable[Any] = tuple(BUILT_IN),
+    agents: Any = tuple(BUILT_IN),
     tasks: str | Iterable[str] | None = None,
     tracks: Iterable[str] = ("population", "personal"),
     *,
@@ -128,7 +128,7 @@ def benchmark(
     With several `workers`, tasks run in new processes, so the agents must be names or picklable.
     """
     seed, workers = whole_number(seed, "seed", 0), whole_number(workers, "workers", 1)
-    agents = [agents] if isinstance(agents, str) else list(agents)
+    agents = list(agents) if isinstance(agents, list | tuple) else [agents]
     names = [tracks] if isinstance(tracks, str) else tracks
     protocols = list(dict.fromkeys(map(find_track, names)))
     entries = _find_tasks(tasks)

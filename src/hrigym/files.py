@@ -21,12 +21,14 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     check_writable(path)
     target = Path(path).resolve()
-    if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-        target.write_bytes(content)
-        return
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
     try:
-        draft.write_bytes(content)
-        draft.replace(target)
+        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+            target.write_bytes(content)
+        else:
+            draft.write_bytes(content)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)

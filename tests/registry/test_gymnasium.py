@@ -227,3 +227,15 @@ def test_frames_have_content_and_change_and_leave_the_rollout_alone(task):
     stages = [frame[44:404, :640] for frame in frames]
     assert all(stage.std() > 10 for stage in stages)
     assert not np.array_equal(stages[0], stages[-1])
+
+
+def test_frames_can_be_collected_as_a_list(task):
+    env = make(task, render_mode="rgb_array_list")
+    env.reset(seed=0)
+    env.step(env.action_space.sample())
+    assert len(env.render()) == 2
+
+
+def test_a_slip_in_a_reset_option_is_named(task):
+    with pytest.raises(hrigym.InputError, match="Did you mean 'person'"):
+        make(task).reset(options={"Person": 3})

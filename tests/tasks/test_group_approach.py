@@ -346,8 +346,14 @@ def test_a_replaced_member_walks_in_their_own_frame_and_can_collide_or_leave():
     total = 0.0
     for step in range(16):
         observations, *_ = env.step({"robot_0": STAND})
-        to_robot = observations["person_0"][fields["robot"]][:2] * 4
-        before = members(env)[0]
+        before, person = members(env)[0], env.simulation.rows["people"][0, 0]
+        offset = complex(world["x"][0] - person["x"], world["y"][0] - person["y"])
+        offset /= complex(person["facing_x"], person["facing_y"])
+        to_robot = np.array([offset.real, offset.imag])
+        if step == 15:
+            assert observations["person_0"][fields["robot"]][:2] * 4 == pytest.approx(
+                to_robot, abs=1e-5
+            )
         move = to_robot / max(0.4, np.hypot(*to_robot))
         action = env.person_actions.encode(move=move, leaves=step == 15)
         _, rewards, terminated, *_ = env.step({"person_0": action})
@@ -441,3 +447,11 @@ def test_the_discrete_variant_serves_both_policies_about_as_well():
     )
     assert good == pytest.approx(handwritten()["true_reward"], abs=0.03)
     assert random + 0.6 < good < oracle - 0.05
+
+
+def test_a_member_does_not_see_a_distant_robot_behind_their_back():
+    env = hrigym.parallel_env(TASK, users=alike(), formation="uniform", group_size=2)
+    fields = env.observation_fields["person_0"]
+    views = [env.reset(seed=seed)[0][f"person_{seat}"] for seed in range(20) for seat in (0, 1)]
+    assert 10 < sum(view[fields["notices_robot"]].item() for view in views) < 30
+    assert all(view[fields["robot"]][0] >= 0 for view in views)

@@ -327,3 +327,15 @@ def test_the_frames_show_what_the_features_tell():
         told, shown = np.array(pairs, bool).T
         assert shown[told].mean() > 0.9, name
         assert told[shown].mean() > 0.9, name
+
+
+def test_without_carry_over_no_bother_reaches_the_next_visit():
+    users = venues(carry_over=0, word_of_mouth=5)
+    envs = make_vec(TASK, 1000, users=users, visits=2)
+    people = envs.simulation.rows["people"]
+    envs.reset(seed=0)
+    first = people["interest"][:, 0].mean()
+    for _ in range(60):
+        envs.step(np.full(1000, 3))
+    envs.reset()
+    assert people["interest"][:, 0].mean() == pytest.approx(first, abs=0.2)

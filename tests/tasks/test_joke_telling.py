@@ -5,7 +5,7 @@ import pytest
 from support import Cycle, make, make_vec, means, run_python
 
 import hrigym
-from hrigym.calibration.jester import in_fit
+from hrigym.calibration.jester import in_fit, read_ratings
 from hrigym.envs.fitted import fitted_file
 from hrigym.envs.joke_telling import ACTIONS, ASK, PAUSE, SET_SECONDS, STYLES
 
@@ -88,6 +88,19 @@ def test_a_late_laugh_lands_on_the_next_step():
     laughs = envs.observation_fields["laughs"]
     on_time, late = (envs.step(np.full(4000, a))[0][:, laughs].sum() for a in (3, PAUSE))
     assert late > on_time > 0
+
+
+def test_ratings_read_alike_however_they_were_saved(tmp_path):
+    def read(text):
+        (tmp_path / "ratings.gz").write_bytes(gzip.compress(text.encode()))
+        return read_ratings(tmp_path / "ratings.gz")
+
+    clean = "person," + ",".join(f"j{j}" for j in range(1, 21)) + "\n7," + "-1.5,," * 9 + "2,3\n"
+    excel = clean.replace(",", ";").replace(".", ",").upper().replace("\n", ";\r\n ;\r\n")
+    np.testing.assert_equal(read(f"\ufeffMy ratings\r\n\r\n{excel}"), read(clean))
+    assert np.nansum(read(clean)[1]) == -8.5
+    with pytest.raises(hrigym.InputError, match="line 2: 30 is outside"):
+        read(clean.replace(",3\n", ",30\n"))
 
 
 def test_fit_recovers_known_tastes_and_writes_a_population(tmp_path):

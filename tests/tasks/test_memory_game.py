@@ -407,3 +407,12 @@ def test_a_player_who_gives_up_ends_the_game_with_less():
     impatient, usual = (means(TASK, Cycle(WAIT), users=u) for u in (people(patience=1), people()))
     assert usual["left"] < 0.03 < 0.5 < impatient["left"]
     assert impatient["true_reward"] < usual["true_reward"] - 1
+
+
+def test_a_replaced_player_who_turns_an_unpaired_card_is_at_a_loss():
+    env = hrigym.parallel_env("MemoryGame")
+    for seed in range(10):
+        env.reset(seed=seed)
+        env.step({"robot_0": WAIT})
+        env.step({"person_0": env.person_actions.encode(move=5)})
+        assert env.simulation.rows["people"]["at_a_loss"].all()

@@ -212,10 +212,10 @@ def test_the_speed_of_a_move_scales_its_time():
     ("options", "expected"),
     [
         ({"reward": "task"}, [0, 1, 0, 0, -1, -1]),
-        ({"reward": "gordon"}, [0, 1, 0.5, 0, 0.5, 0.5]),
+        ({"reward": "gordon"}, [0, 1, 0.5, 0, 0.5, 0]),
         ({"reward": "gordon", "engagement_weight": 0}, [-1, 1, 0, 0, 0, 0]),
-        ({"reward": "park"}, [0.5, 1, 0.75, -0.5, 1, 0.5]),
-        ({"reward": "park", "engagement_weight": 1}, [1, 1, 1, 0, 1, 1]),
+        ({"reward": "park"}, [0.5, 1, 0.75, -0.5, 1, 0]),
+        ({"reward": "park", "engagement_weight": 1}, [1, 1, 1, 0, 1, 0]),
     ],
 )
 def test_the_rewards_that_a_robot_can_see(options, expected):
@@ -276,3 +276,24 @@ def test_children_answer_about_as_slowly_as_with_a_nao():
 def test_a_bad_option_is_named(option, value):
     with pytest.raises(hrigym.InputError, match=option):
         make(TASK, **{option: value})
+
+
+@pytest.mark.parametrize("reward", ["gordon", "park"])
+def test_short_empty_steps_do_not_farm_engagement(reward):
+    tutor = means(TASK, "handwritten", 128, reward=reward)["reward"]
+    for action in (HINT, ACTIONS.index("encouragement"), BREAK):
+        assert means(TASK, Cycle(action), 128, reward=reward)["reward"] < tutor
+
+
+def test_a_replaced_learner_gains_nothing_by_guessing_wrongly():
+    def outcome(guessing):
+        env, total = hrigym.parallel_env(TASK), 0.0
+        guess = {"person_0": env.person_actions.encode(move=MOVES.index("wrong, fast"))}
+        for seed in range(20):
+            env.reset(seed=seed)
+            while env.agents:
+                env.step({"robot_0": env.simulation.oracle_actions()[0]})
+                total += env.step(guess if guessing else {})[1]["person_0"]
+        return total
+
+    assert outcome(guessing=True) < 0.25 * outcome(guessing=False)

@@ -6,6 +6,7 @@ are multivariate normal over raters, and the size of luck is log-normal.
 
 import csv
 import gzip
+import re
 import zlib
 from pathlib import Path
 from typing import Any
@@ -21,21 +22,44 @@ STYLES = 5
 SCORE_GRID = np.linspace(-3.0, 3.0, 25)
 _TASTE_DIMENSIONS = 5
 _LEAST_RATERS = 100
+_LEAST_JOKES = 4 * STYLES
+_NO_STYLES = f"These ratings do not show {STYLES} distinct styles. Give more jokes or raters."
 
 
 def read_ratings(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """Raters' ids, and their ratings by joke with NaN for the gaps."""
     try:
-        with gzip.open(path, "rt", encoding="utf-8-sig", newline="") as file:
-            header, *rows = (row for row in csv.reader(file) if any(row))
-        table = np.array([[cell or "nan" for cell in row] for row in rows], float, ndmin=2)
-    except (OSError, EOFError, ValueError) as error:
+        lines = gzip.decompress(path.read_bytes()).decode("utf-8-sig").splitlines()
+    except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"Cannot read the ratings in {path}: {error}") from None
-    if header[0].lower() != "person" or table.shape[1] != len(header) or len(header) <= STYLES:
-        raise InputError(f"{path} needs the column `person`, then one column for each joke.")
-    if (np.abs(table[:, 1:]) > 10).any():
-        raise InputError(f"{path} has ratings outside Jester's scale of -10 to 10.")
-    return table[:, 0].astype(np.int64), table[:, 1:]
+    start = next((i for i, line in enumerate(lines) if re.search(r"(?i)\bj\d+\b", line)), None)
+    if start is None:
+        raise InputError(f"{path} needs a header with the columns person, j1, j2 and so on.")
+    rows = csv.reader(lines[start:], delimiter=max(",;\t", key=lines[start].count))
+    header = [name.strip().lower() for name in next(rows)]
+    jokes = sorted(
+        (name for name in header if re.fullmatch(r"j\d+", name)), key=lambda j: int(j[1:])
+    )
+    if "person" not in header or len(jokes) < _LEAST_JOKES:
+        raise InputError(f"{path} needs the column person, and {_LEAST_JOKES} or more: j1, j2, ...")
+    columns = [header.index(name) for name in ("person", *jokes)]
+    table = []
+    for line, row in enumerate(rows, start + 2):
+        if "".join(row).strip():
+            cells = [row[column].strip() if column < len(row) else "" for column in columns]
+            try:
+                table.append([int(cells[0]), *(_rating(cell) for cell in cells[1:])])
+            except ValueError as error:
+                raise InputError(f"{path}, line {line}: {error}") from None
+    ratings = np.array(table, float).reshape(-1, len(columns))
+    return ratings[:, 0].astype(np.int64), ratings[:, 1:]
+
+
+def _rating(cell: str) -> float:
+    rating = float("nan" if cell in ("", "NA") else cell.replace(",", "."))
+    if abs(rating) > 10:
+        raise ValueError(f"{cell} is outside Jester's scale of -10 to 10")
+    return rating
 
 
 def in_fit(raters: np.ndarray) -> np.ndarray:
@@ -65,7 +89,7 @@ def _styles(residuals: np.ndarray, joke_means: np.ndarray) -> np.ndarray:
     covariance = _between_jokes(residuals - np.nanmean(residuals, axis=1, keepdims=True))
     np.fill_diagonal(covariance, 0.0)  # the diagonal is mostly luck
     strengths, directions = np.linalg.eigh(covariance)
-    loadings = directions[:, -_TASTE_DIMENSIONS:] * np.sqrt(strengths[-_TASTE_DIMENSIONS:])
+    loadings = directions[:, -_TASTE_DIMENSIONS:] * np.sqrt(strengths[-_TASTE_DIMENSIONS:].clip(0))
     places = np.column_stack([loadings, joke_means])
     rng = np.random.default_rng(0)
     tries = [kmeans2(places, STYLES, iter=30, minit="++", rng=rng) for _ in range(200)]
@@ -95,18 +119,25 @@ def fit_tastes(ratings: np.ndarray) -> dict[str, Any]:
     ratings = ratings[np.isfinite(ratings).any(axis=1)]
     rated = np.isfinite(ratings)
     if rated.sum(axis=0).min() < _LEAST_RATERS:
-        raise InputError(f"Each joke needs at least {_LEAST_RATERS} raters in the fitted half.")
+        raise InputError(
+            f"Each joke needs at least {_LEAST_RATERS} raters in the half that is fitted."
+        )
     scores = np.full(ratings.shape, np.nan)
     scores[rated] = special.ndtri((stats.rankdata(ratings[rated]) - 0.5) / rated.sum())
     joke_means = _joke_means(scores)
     residuals = scores - joke_means
     styles = _styles(residuals, joke_means)
 
+    if np.bincount(styles, minlength=STYLES).min() < 2:
+        raise InputError(_NO_STYLES)
+
     # Pairs of different jokes share taste but no luck.
     between = _between_jokes(residuals)
     np.fill_diagonal(between, np.nan)
     members = [styles == style for style in range(STYLES)]
     covariance = np.array([[np.nanmean(between[np.ix_(a, b)]) for a in members] for b in members])
+    if np.linalg.eigvalsh(covariance).min() <= 0:
+        raise InputError(_NO_STYLES)
     deviations = np.sqrt(np.diag(covariance))
     luck, luck_spread = _luck(scores, styles)
     parameters = {

@@ -49,7 +49,7 @@ def _task_options(pairs: list[str] | None, receiver: Callable[..., Any]) -> dict
     options = {}
     for pair in pairs or ():
         name, equals, text = (part.strip() for part in pair.partition("="))
-        if not equals or name in {"visits", *inspect.signature(receiver).parameters}:
+        if not equals or name in {"task", "visits", *inspect.signature(receiver).parameters}:
             raise InputError(f"--option takes NAME=VALUE for a task's own option, not {pair!r}.")
         try:
             options[name] = ast.literal_eval(text)

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from itertools import groupby
 
 from rich import box
@@ -28,15 +28,17 @@ def note(text: str) -> None:
 def progress_bar() -> Iterator[api.Progress]:
     columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     label = TextColumn("{task.description}", markup=False)
+    bar = Progress(*columns, label, console=_console(stderr=True), redirect_stdout=False)
+    job = bar.add_task("")
     # What an agent prints must not end up inside the JSON.
-    with (
-        Progress(*columns, label, console=_console(stderr=True)) as bar,
-        redirect_stdout(sys.stderr),
-    ):
-        job = bar.add_task("starting", total=None)
-        yield lambda running, done, total: bar.update(
-            job, description=running, completed=done, total=total
-        )
+    with ExitStack() as shown, redirect_stdout(sys.stderr):
+
+        def update(running: str, done: int, total: int) -> None:
+            if not bar.live.is_started:  # not before the input has been checked
+                shown.enter_context(bar)
+            bar.update(job, description=running, completed=done, total=total)
+
+        yield update
         bar.update(job, description="done")
 
 

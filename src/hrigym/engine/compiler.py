@@ -8,6 +8,8 @@ name. What is compiled is the copy, so the name always describes the code.
 import dis
 import functools
 import hashlib
+import pickle
+import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -78,6 +80,14 @@ def _from_library(value: object) -> bool:
     return isinstance(value, np.ufunc) or str(module).partition(".")[0] in _LIBRARIES
 
 
+def _draws_globally(value: object, names: list[str]) -> bool:
+    if value is np:
+        return "random" in names
+    owner = type(getattr(value, "__self__", None)).__module__
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    return any(re.match(r"(numpy\.)?random\b", str(name)) for name in (owner, home))
+
+
 class _Copier:
     """Copies a function with all that it reaches. `parts` override the entry module's globals."""
 
@@ -146,6 +156,11 @@ class _Copier:
         )
 
     def _value(self, value: Any, names: list[str], user: FunctionType) -> _Copy:
+        if _draws_globally(value, names):
+            raise InputError(
+                f"{user.__qualname__} uses a global random generator, which no seed controls. "
+                "Use hrigym.engine.dice."
+            )
         if not self._usable(value):
             raise InputError(
                 f"{user.__qualname__} reads a {type(value).__name__}. A kernel can use only "
@@ -192,7 +207,11 @@ def _compiled(function: FunctionType, signature: tuple[Any, ...]) -> Callable[..
         with warnings.catch_warnings():
             # Numba remarks on records that begin alike, though it always takes the exact match.
             warnings.filterwarnings("ignore", "(?s).*has been considered a subtype")
-            return dispatcher.compile(signature)
+            try:
+                return dispatcher.compile(signature)
+            except (pickle.UnpicklingError, EOFError):  # a damaged cache file
+                dispatcher.recompile()  # which empties the cache's index
+                return dispatcher.compile(signature)
     except (numba.core.errors.NumbaError, numba.core.errors.UnsupportedBytecodeError) as error:
         raise InputError(f"A task or effect is outside Numba's subset of Python. {error}") from None
 

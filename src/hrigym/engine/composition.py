@@ -58,6 +58,7 @@ def compose(task: Task, effects: Sequence[Effect]) -> dict[str, Kernel]:
         "task_see": task.see,
         "model_begin": task.model.begin,
         "model_react": task.model.react,
+        "model_settle": task.model.settle,
         "model_oracle": task.model.oracle,
         "is_valid": kernels.is_valid_choice if discrete else kernels.is_valid_control,
         "store_action": kernels.store_choice if discrete else kernels.store_control,

@@ -24,6 +24,7 @@ task_mask = _unbound
 task_see = _unbound
 model_begin = _unbound
 model_react = _unbound
+model_settle = _unbound
 model_oracle = _unbound
 effects_begin = _unbound
 effects_attend = _unbound
@@ -167,6 +168,7 @@ def _begin(row: Record, params: Record, result: Record) -> None:
     clear(row.metrics)
     forget_action(row.robot)
     row.queries = 0
+    row.outcome = 0.0
     row.seconds = 0.0
     row.true_reward = 0.0
     row.terminated = False
@@ -231,7 +233,11 @@ def _signal(person: Record, seconds: float, last: bool) -> None:
 
 def _close_step(row: Record, params: Record, result: Record) -> None:
     """The world resolves, and the people's signals travel to the robot."""
+    for slot in range(len(row.people)):
+        if row.people[slot].reacted:
+            model_settle(row, row.people[slot], params)
     task_resolve(row, params)
+    row.outcome += row.true_reward
     left = False
     for slot in range(len(row.people)):
         left |= row.people[slot].reaction.leaves

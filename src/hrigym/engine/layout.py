@@ -155,6 +155,7 @@ def lay_out(task: Task, traits: Mapping[str, Trait], state: Mapping[str, Any]) -
             "queries": np.int64,
             "seconds": float,
             "true_reward": float,
+            "outcome": float,  # the true rewards of this episode so far
             "terminated": bool,
             "robot": robot,
             "world": record(task.world),

@@ -14,7 +14,7 @@ from hrigym.engine.layout import view_fields
 from hrigym.engine.person_actions import PersonActions
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.screen import Screen
-from hrigym.engine.simulation import Simulation
+from hrigym.engine.simulation import Simulation, reset_option
 from hrigym.engine.spaces import as_actions, field_slices
 from hrigym.errors import InputError, match_name
 
@@ -86,7 +86,7 @@ class _TurnTaking:
         return self.simulation.waits[0] == CLOSE
 
     def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
-        self.simulation.reset(seed, (options or {}).get("person"))
+        self.simulation.reset(seed, reset_option(options, "person"))
         self.agents = list(self.possible_agents)
 
     def _require_episode(self) -> None:

@@ -70,9 +70,7 @@ class Observer:
             self._masks,
             self._results,
         )
-        if not hasattr(self, "_rebuild"):
-            self._rebuild = scenario.kernel(kernels.rebuild, *arrays)
-        if not self._rebuild(*arrays):
+        if not scenario.kernel(kernels.rebuild, *arrays)(*arrays):
             raise bad_action(scenario, self._actions[0])
         self._robots = robots
         result = self._results[0]

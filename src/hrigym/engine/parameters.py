@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from hrigym.errors import InputError
+from hrigym.errors import InputError, match_name
 
 COHORTS = ("adults", "children", "younger_adults", "seniors")
 
@@ -82,6 +82,12 @@ class Trait:
     cohorts: Mapping[str, float] = field(default_factory=dict)
     correlation: Sequence[Sequence[float]] | None = None
     shared: bool = False
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            kind=match_name(self.kind, ("real", "positive", "share"), "kind of trait"),
+            cohorts={match_name(name, COHORTS, "cohort"): z for name, z in self.cohorts.items()},
+        )
 
     def parameters(self, name: str) -> dict[str, Parameter]:
         low = -math.inf if self.kind == "real" else 0.0

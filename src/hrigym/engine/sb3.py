@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 from hrigym.engine.info import info_columns
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.screen import Screen
-from hrigym.engine.simulation import Simulation
+from hrigym.engine.simulation import Simulation, reset_option
 from hrigym.errors import InputError, whole_number
 
 
@@ -81,7 +81,7 @@ class NativeVecEnv(VecEnv):
         return infos
 
     def reset(self) -> np.ndarray:
-        people = [options.get("person") for options in self._options]
+        people = [reset_option(options, "person") for options in self._options]
         self.simulation.reset(self._next_seed, people)
         self._next_seed = None
         self._reset_options()
@@ -138,6 +138,8 @@ class NativeVecEnv(VecEnv):
         return {
             "action_masks": lambda row: simulation.masks[row].astype(bool),
             "render": self._render,
+            "metrics": lambda row: {k: float(v[row]) for k, v in simulation.metrics().items()},
+            "oracle_action": lambda row: simulation.oracle_actions()[row],
             "percepts": simulation.percepts,
             "hidden_state": simulation.hidden_state,
         }

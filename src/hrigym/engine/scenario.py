@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -45,6 +45,10 @@ class Scenario:
         if self.cut_off is not None:
             self.cut_off = whole_number(self.cut_off, "The limit on steps", 1, _NEVER)
         self.params = self._params()
+        self._kernels: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # it never changes, and a copy of an env must run the very same code
 
     def __getstate__(self) -> dict[str, Any]:
         return {declared.name: getattr(self, declared.name) for declared in fields(self)}
@@ -90,8 +94,10 @@ class Scenario:
         return field_space(view_fields(self.task))
 
     def kernel(self, entry: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
-        parts = compose(self.task, [*self.effects, *self.added_effects])
-        return compile_kernel(entry, parts, examples)
+        if entry not in self._kernels:
+            parts = compose(self.task, [*self.effects, *self.added_effects])
+            self._kernels[entry] = compile_kernel(entry, parts, examples)
+        return self._kernels[entry]
 
     def _params(self) -> np.ndarray:
         values = {name: parameter.default for name, parameter in self.parameters.items()}

@@ -1,9 +1,10 @@
 """A batch of rows and the compiled kernel that advances it. Every interface wraps this."""
 
+import difflib
 import os
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from itertools import pairwise
@@ -26,6 +27,14 @@ MAX_THREADS = 256
 LAST_PERSON = 2**PERSON_BITS - 1
 
 _RECORDS = ("rows", "_observations", "results")
+
+
+def reset_option(options: Mapping[str, Any] | None, name: str) -> Any:
+    """Other keys are allowed, as PettingZoo requires, unless they look like a slip."""
+    for key in (options or {}).keys() - {name}:
+        if difflib.get_close_matches(str(key).lower(), [name], cutoff=0.8):
+            raise InputError(f"Unknown reset option {key!r}. Did you mean {name!r}?")
+    return (options or {}).get(name)
 
 
 def action_buffers(scenario: Scenario, size: int) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +80,7 @@ class Simulation:
 
     def __getstate__(self) -> dict[str, Any]:
         kept = ("scenario", "size", "threads", "waits", "actions", "masks", "_meetings")
-        # As bytes, since NumPy cannot pickle or deep-copy overlapping fields faithfully.
+        # As bytes, so that the copy gets the very dtypes that its kernel was compiled for.
         return {name: getattr(self, name) for name in kept} | {
             name: getattr(self, name).tobytes() for name in _RECORDS
         }

@@ -9,7 +9,7 @@ from hrigym.engine.info import Step, step_reader
 from hrigym.engine.kernels import CHECK, READY, REQUESTED
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.screen import Screen
-from hrigym.engine.simulation import Simulation
+from hrigym.engine.simulation import Simulation, reset_option
 from hrigym.engine.spaces import Choices, as_actions, reward_space
 
 _INTEGERS = frozenset({int, np.int64, np.int32})
@@ -58,7 +58,7 @@ class Env(gym.Env[np.ndarray, Any]):
             self._waits_memory[0] = REQUESTED
             self._begin()
         else:
-            self.simulation.reset(seed, (options or {}).get("person"))
+            self.simulation.reset(seed, reset_option(options, "person"))
             super().reset(seed=None if seed is None else int(seed))
         if self.render_mode == "human":
             self.render()

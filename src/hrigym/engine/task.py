@@ -40,6 +40,8 @@ class PersonModel(Declarations):
     """`(row, params, action)`: writes a strong action. It may read all but the dice."""
     begin: Kernel | None = None
     """`(row, person, params)`, at the start of each visit, after the task's `begin`."""
+    settle: Kernel | None = None
+    """`(row, person, params)`, once the move is final: a replaced person may have changed it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from hrigym.engine.info import info_columns
 from hrigym.engine.kernels import CHECK, ENDED, READY
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.screen import Screen
-from hrigym.engine.simulation import Simulation
+from hrigym.engine.simulation import Simulation, reset_option
 from hrigym.engine.spaces import reward_space
 from hrigym.errors import match_name
 
@@ -79,9 +79,8 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        options = options or {}
-        mask = options.get("reset_mask")
-        self.simulation.reset(seed, options.get("person"), mask)
+        mask = reset_option(options, "reset_mask")
+        self.simulation.reset(seed, reset_option(options, "person"), mask)
         if isinstance(seed, int):
             super().reset(seed=seed)
         if self.render_mode == "human":

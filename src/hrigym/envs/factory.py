@@ -71,6 +71,10 @@ def single_env(task: Any, **options: Any) -> Env:
     return Env(make_scenario(task, **options), **own)
 
 
+# `gym.make` reads this to offer `rgb_array_list`.
+vars(single_env)["metadata"] = {"render_modes": ["human", "rgb_array"]}
+
+
 def vector_env(task: Any, num_envs: int = 1, **options: Any) -> NativeVectorEnv:
     own = _take(options, "autoreset_mode", "threads")
     return NativeVectorEnv(make_scenario(task, **options), num_envs, **own)

@@ -1,13 +1,22 @@
 """Turns one-person agents, plain functions and Stable-Baselines3 models into `Agent`s."""
 
-import copy
 import inspect
 from typing import Any
 
 import numpy as np
 
 from hrigym.errors import InputError
-from hrigym.evaluation.agent import Agent, TaskInfo, Transition
+from hrigym.evaluation.agent import Agent, TaskInfo, Transition, fresh_copy
+
+
+def _takes_mask(act: Any) -> bool:
+    try:
+        _, *others = inspect.signature(act).parameters.values()
+    except ValueError:  # a built-in has no signature, or the function has no parameters
+        return False
+    if not others or others[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
+        return False
+    return others[0].default is inspect.Parameter.empty or "mask" in others[0].name
 
 
 class _OnePerPerson(Agent):
@@ -17,12 +26,15 @@ class _OnePerPerson(Agent):
     def __deepcopy__(self, memo: dict[int, Any]) -> "_OnePerPerson":
         return _OnePerPerson(self._original)  # `begin` copies it
 
+    def suits(self, task: TaskInfo) -> bool:
+        return not hasattr(self._original, "suits") or self._original.suits(task)
+
     def begin(self, task: TaskInfo, seeds: np.ndarray) -> None:
-        self._agents = [copy.deepcopy(self._original) for _ in seeds]
+        self._agents = [fresh_copy(self._original) for _ in seeds]
         self._acts = [getattr(agent, "act", agent) for agent in self._agents]
-        is_agent = hasattr(self._original, "act")
-        self._takes_mask = is_agent and len(inspect.signature(self._acts[0]).parameters) > 1
-        self._learns = is_agent and hasattr(self._original, "learn")
+        self._takes_mask = _takes_mask(self._acts[0])
+        self._learns = hasattr(self._original, "act") and hasattr(self._original, "learn")
+        self._visits_left = np.full(len(seeds), task.visits)
         self._active = list(range(len(seeds)))
         self._actions: Any = [np.zeros(task.action_space.shape or (), np.int64)] * len(seeds)
         if hasattr(self._original, "begin"):
@@ -41,7 +53,6 @@ class _OnePerPerson(Agent):
         return self._actions
 
     def learn(self, transition: Transition) -> None:
-        self._active = np.flatnonzero(transition.active).tolist()
         if self._learns:
             columns = [
                 [None] * len(self._agents) if c is None else c.tolist() if c.ndim == 1 else c
@@ -49,6 +60,8 @@ class _OnePerPerson(Agent):
             ]
             for row in self._active:
                 self._agents[row].learn(Transition(*(column[row] for column in columns)))
+        self._visits_left -= transition.terminated | transition.truncated
+        self._active = np.flatnonzero(self._visits_left).tolist()
 
 
 class _Model(Agent):
@@ -69,6 +82,13 @@ class _Model(Agent):
 
     def begin(self, task: TaskInfo, seeds: np.ndarray) -> None:
         normaliser = getattr(self._model, "get_vec_normalize_env", lambda: None)()
+        # The only trace that VecNormalize leaves in a saved model is its last observation.
+        last, space = getattr(self._model, "_last_obs", None), task.observation_space
+        if not normaliser and last is not None and ((last < space.low) | (last > space.high)).any():
+            raise InputError(
+                "The model was trained on normalised observations, and its file holds no "
+                "statistics. Load it with env=VecNormalize.load(...), and give the loaded model."
+            )
         self._normalise = normaliser.normalize_obs if normaliser else np.asarray
         self._state = None
         self._starts = np.ones(len(seeds), bool)

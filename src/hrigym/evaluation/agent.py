@@ -1,5 +1,6 @@
 """The contract between an agent and whatever runs it."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from gymnasium import spaces
 from scipy.special import ndtri
 
 from hrigym.engine import dice
+from hrigym.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class TaskInfo:
     action_space: spaces.Discrete[np.int64] | spaces.Box
     observation_fields: Mapping[str, slice]
     action_names: tuple[str, ...]
+    visits: int = 1
+    """Episodes with each person."""
 
     @property
     def discrete(self) -> bool:
@@ -66,6 +70,9 @@ class Agent(ABC):
 class PersonAgent(ABC):
     """The same for one person, with no batch axis. Each person gets a deep copy."""
 
+    def suits(self, task: TaskInfo) -> bool:
+        return True
+
     def begin(self, task: TaskInfo, seed: int) -> None:  # noqa: B027
         """Meets a new person."""
 
@@ -75,6 +82,23 @@ class PersonAgent(ABC):
 
     def learn(self, transition: Transition) -> None:  # noqa: B027
         """Called after each `act`."""
+
+
+def fresh_copy(agent: Any) -> Any:
+    """A deep copy that also has its own copy of any table declared on the agent's class."""
+    try:
+        copied = copy.deepcopy(agent)
+        for kind in type(agent).__mro__ if hasattr(agent, "act") else ():
+            for name, value in vars(kind).items():
+                mutable = isinstance(value, np.ndarray | dict | list | set)
+                if mutable and not name.startswith("__") and getattr(copied, name) is value:
+                    vars(copied)[name] = copy.deepcopy(value)
+    except (TypeError, RuntimeError) as error:
+        raise InputError(
+            f"Each person meets a copy of the agent, and {type(agent).__name__} cannot be copied: "
+            f"{error}. Make that part in `begin`, or define `__deepcopy__`."
+        ) from None
+    return copied
 
 
 class BatchRandom:

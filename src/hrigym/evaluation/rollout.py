@@ -1,6 +1,5 @@
 """The one loop in which an agent meets people."""
 
-import copy
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,7 +10,7 @@ from hrigym.engine.kernels import CHECK, CLOSE, OPEN, READY
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.simulation import Simulation, bad_action
 from hrigym.errors import InputError
-from hrigym.evaluation.agent import Agent, TaskInfo, Transition
+from hrigym.evaluation.agent import Agent, TaskInfo, Transition, fresh_copy
 from hrigym.evaluation.references import Oracle
 
 BATCH_SIZE = 1024
@@ -34,6 +33,7 @@ def describe(scenario: Scenario) -> TaskInfo:
         actions.space(),
         scenario.observation_fields,
         tuple(actions.names),
+        scenario.visits,
     )
 
 
@@ -51,6 +51,8 @@ class Meeting:
         seed: int,
         stand_in: Callable[[Simulation], None] | None = None,
     ) -> None:
+        if scenario.reward == "vector":
+            raise InputError('An agent is given one number, so reward="vector" cannot work.')
         self._stand_in = stand_in
         self.simulation = Simulation(scenario, len(people))
         self.simulation.reset(seed, people.tolist())
@@ -58,7 +60,7 @@ class Meeting:
         self._task = describe(scenario)
         if not agent.suits(self._task):
             raise InputError(f"{type(agent).__name__} does not suit the spaces of {scenario.name}.")
-        self._agent = copy.deepcopy(agent)
+        self._agent = fresh_copy(agent)
         if type(self._agent) is Oracle:
             self._agent.simulation = self.simulation
         key = np.full(len(people), dice.seed_key(seed) ^ _AGENT_SEEDS)
@@ -110,12 +112,11 @@ class Meeting:
                 total += results[name]
                 self.visits[name][ended, visit[ended]] = total[ended]
                 total[ended] = 0.0
-            reward = "rewards" if simulation.scenario.reward == "vector" else "reward"
             agent.learn(
                 Transition(
                     observations,
                     actions,
-                    results[reward].copy(),
+                    results["reward"].copy(),
                     simulation.observations.copy(),
                     self._masks(),
                     results["seconds"].copy(),

@@ -90,6 +90,8 @@ class Population:
             if Path(path).stat().st_size > MAX_FILE_BYTES:
                 raise InputError("A population file can have at most 1 MiB.")
             table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+            if not table:
+                raise InputError("It is empty.")
             table = merge({key.lower(): value} for key, value in table.items())
             version = table.pop("format", FORMAT)
             if version != FORMAT:

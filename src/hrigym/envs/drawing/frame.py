@@ -92,7 +92,7 @@ def _truth(canvas: Canvas, scene: Scene, meters: Mapping[str, float]) -> None:
     if not scene.truth:
         canvas.text("not shown", (_PANEL, 202), 13, GREY)
         return
-    _figure(canvas, "true outcome", scene.result["true_reward"], 202)
+    _figure(canvas, "true outcome so far", scene.state["outcome"], 202)
     people = [person for person in scene.state["people"] if person["present"]]
     shared = {
         label: float(np.mean([person[name] for person in people])) if people else 0.0

@@ -108,6 +108,8 @@ def _intent(person: Mapping[str, Any], world: Mapping[str, Any]) -> tuple[str, s
 
 @framed
 def picture(canvas: Canvas, scene: Scene) -> dict[str, float]:
+    for person in scene.state["people"]:  # the robot faces us, so its right is on our left
+        person["x"], person["heading"] = -person["x"], -person["heading"]
     world, robot, slots = scene.state["world"], scene.state["robot"], scene.state["people"]
     addressed = slots[world["addressed"]] if world["addressed"] != NOBODY else None
     _hall(canvas)

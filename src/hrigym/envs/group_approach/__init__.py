@@ -113,6 +113,7 @@ _NEAREST_START, _FARTHEST_START = 2.5, 4.0
 _STANDING_SPEED = 0.1
 _FACING_COSINE = math.cos(math.pi / 4)
 _SETTLING_STEPS = 2
+_EARSHOT = 1.5
 # What the task reward takes for too close, and for behind somebody's back.
 _NEAR, _BEHIND = 0.7, 1.3
 
@@ -371,8 +372,11 @@ def see(row: Record, person: Record, view: Record, params: Record) -> None:
     world = row.world
     view.time_left = 1.0 - row.robot.step / MAX_STEPS
     view.unease = person.unease
-    view.robot_speed = world.speed / TOP_SPEED
-    _show(view.robot, 0, person, (world.x, world.y, world.heading_x, world.heading_y))
+    dx, dy = world.x - person.x, world.y - person.y
+    if dx * person.facing_x + dy * person.facing_y >= 0.0 or length(dx, dy) < _EARSHOT:
+        view.notices_robot = 1.0
+        view.robot_speed = world.speed / TOP_SPEED
+        _show(view.robot, 0, person, (world.x, world.y, world.heading_x, world.heading_y))
     for order in range(world.members - 1):
         other = row.people[(person.slot + 1 + order) % world.members]
         _show(view.others, 4 * order, person, (other.x, other.y, other.facing_x, other.facing_y))
@@ -467,6 +471,7 @@ _OBSERVATION = {
 _VIEW = {
     "time_left": _TIME_LEFT,
     "unease": Field("How uneasy the robot makes this member"),
+    "notices_robot": Field("1 if it is in front or within 1.5 m. If not, the next two are 0"),
     "robot": Field("The robot: ahead and left in units of 4 m, then its heading", -2.0, 2.0, 4),
     "robot_speed": Field("Its forward speed, as a share of 0.3 m/s", -1.0),
     "others": Field("The same four numbers for each other member", -2.0, 2.0, 4 * (LARGEST - 1)),

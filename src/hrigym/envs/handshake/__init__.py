@@ -108,7 +108,6 @@ def begin(row: Record, params: Record) -> None:
     row.world.addressed = row.world.shaken_by = NOBODY
     for slot in range(SLOTS):
         row.people[slot].present = row.people[slot].reacted = False
-    admit(row, row.people[0], params)
 
 
 def act(row: Record, params: Record) -> None:
@@ -286,7 +285,7 @@ def observe(robot: Record, settings: Record, observation: Record) -> None:
 
 
 def see(row: Record, person: Record, view: Record, params: Record) -> None:
-    if row.robot.step:
+    if row.robot.step and (person.aware or person.facing):
         view.robot_action[row.robot.action] = 1.0
         view.addressed = row.robot.action != WAIT and row.world.addressed == person.slot
     view.progress = person.heading * person.x / HALF_LENGTH
@@ -320,7 +319,7 @@ _FEATURES = {
 }
 
 _VIEW = {
-    "robot_action": Field("1 for what the robot is doing", size=len(ACTIONS)),
+    "robot_action": Field("1 for what the robot is doing, once noticed", size=len(ACTIONS)),
     "addressed": Field("1 if its head is turned to this person"),
     "progress": Field("From -1 where they enter the hall to 1 where they leave it", -1.0),
     "distance": Field(f"Their distance from the robot, divided by {FARTHEST:g} m"),

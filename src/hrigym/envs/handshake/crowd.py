@@ -74,6 +74,8 @@ def admit(row: Record, person: Record, params: Record) -> None:
 
 def reopen(row: Record, person: Record, params: Record) -> None:
     person.grievance *= params.carry_over
+    if person.slot == 0:
+        admit(row, person, params)
 
 
 def aimed_at(action: int, addressed: bool) -> int:
@@ -201,13 +203,17 @@ def _greeting_value(person: Record, greeting: int, params: Record) -> float:
 
 def choose_knowingly(row: Record, params: Record, chosen: np.ndarray) -> None:
     """The action with the best expected outcome, summed over the people in the hall."""
+    addressee = row.robot.memory.addressee
+    if addressee != NOBODY and row.people[addressee].hand_out:
+        chosen[0] = OFFER  # a hand that is held out is welcome, and will not wait
+        return
     best = -math.inf
     for action in range(len(ACTIONS)):
         value = 0.0
         for slot in range(SLOTS):
             person = row.people[slot]
             if person.present:
-                greeting = aimed_at(action, slot == row.robot.memory.addressee)
+                greeting = aimed_at(action, slot == addressee)
                 value += _greeting_value(person, greeting, params)
         if value > best:
             best = value

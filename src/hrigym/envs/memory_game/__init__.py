@@ -55,7 +55,8 @@ Falcone: single flips of 10 people on 4 by 4, and hints to 30 people on 4 by 6. 
 of related facts and reshuffled the cards, so its games were longer than ours. Neither measured
 distress, arousal, hesitation, gaze, or the wish for independence. Those numbers are assumed, and
 were chosen so that both too little and too much help do harm. Chan and Nejat's hierarchy of
-subtasks is left out, and a player's flips all take the same time.
+subtasks is left out, and a player's flips all take the same time. A PettingZoo player picks the
+cards, but searches and asks for help as the simulated one would with that card open.
 """
 
 import numpy as np
@@ -178,7 +179,6 @@ def resolve(row: Record, params: Record) -> None:
     metrics.hints += world.action >= REMIND
     world.flipped = has(world.face_down, card)
     world.matched = False
-    person.at_a_loss = person.at_a_loss and card == person.meant
     if world.flipped:
         given = 0.0
         if has(world.hinted, card):

@@ -110,7 +110,7 @@ def _choose_card(row: Record, person: Record, lapse: bool, params: Record) -> in
     wanted, odds, doubt = 0, 0.0, 1.0
     if world.holding:
         wanted = int(world.partner[world.last_card])
-        if not person.at_a_loss and person.meant == world.last_card and not lapse:
+        if not person.at_a_loss and not lapse:
             return wanted
         odds, roll = _odds(row, person, wanted, step, params), person.recall_roll
     else:
@@ -151,7 +151,6 @@ def play(row: Record, person: Record, reaction: Record, params: Record) -> None:
     person.move = person.meant = card
 
     joy, found = 0.0, False
-    person.at_a_loss = False
     if world.holding:
         partner = int(world.partner[world.last_card])
         misled = has(world.hinted, card) and not has(world.hinted, partner)
@@ -159,12 +158,6 @@ def play(row: Record, person: Record, reaction: Record, params: Record) -> None:
             joy, found = params.joy, True
         elif misled or has(world.turned, partner):
             joy = -params.dismay
-    else:
-        # The partner comes to mind now or not at all, so that the robot can see them hesitate.
-        person.recall_roll = uniform(person.dice, _RECALL, 1)
-        odds = _odds(row, person, int(world.partner[card]), row.robot.step + 1, params)
-        recalled = person.recall_roll * (1.0 + odds) < odds
-        person.at_a_loss = not (recalled or person.has_a_pair_in_mind)
     if abs(change) > params.noticed_above:
         joy += change
     reaction.quality = clip(joy, -1.0, 1.0)
@@ -172,6 +165,19 @@ def play(row: Record, person: Record, reaction: Record, params: Record) -> None:
     reaction.pressure = params.pressure if WAIT < action < REMIND else 0.0
     person.endured = 0.0 if found else person.endured + person.distress
     reaction.leaves = person.endured > person.patience
+
+
+def look_for_partner(row: Record, person: Record, params: Record) -> None:
+    """It comes to mind now or not at all, so that the robot can see the player hesitate."""
+    world, card = row.world, person.move
+    if not has(world.face_down, card):
+        return
+    person.at_a_loss = False
+    if not world.holding:
+        person.recall_roll = uniform(person.dice, _RECALL, 1)
+        odds = _odds(row, person, int(world.partner[card]), row.robot.step + 1, params)
+        recalled = person.recall_roll * (1.0 + odds) < odds
+        person.at_a_loss = not (recalled or (person.has_a_pair_in_mind and card == person.meant))
 
 
 def _guess(pool: int, turned: int, seen: bool, params: Record) -> float:
@@ -235,8 +241,7 @@ FEELINGS = Declarations(
         "worst_distress": float,  # since the last pair
         "interrupted": float,
         "trust": float,
-        "meant": int,  # the card that the built-in player chose
-        "at_a_loss": bool,  # they cannot place its partner
+        "at_a_loss": bool,  # they cannot place the open card's partner
     },
     traits={
         "independence": Trait(
@@ -337,8 +342,10 @@ def forgetful_player() -> PersonModel:
     return PersonModel(
         begin=arrive,
         react=play,
+        settle=look_for_partner,
         oracle=choose_knowingly,
         state={
+            "meant": int,  # the card that the built-in player chose
             "recall_roll": float,
             "endured": float,
             "has_a_pair_in_mind": bool,

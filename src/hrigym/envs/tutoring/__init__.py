@@ -25,7 +25,7 @@ that is forgotten and taught again is paid for once.
 **Task reward.** 1 for a right answer on a skill and difficulty whose previous answer was wrong.
 -1 for dropping an open problem, or when the learner walks away.
 
-**Other rewards.** Both add engagement, which is 1 unless the learner seems to look away, to a
+**Other rewards.** Both add engagement, 1 for an answer given without seeming to look away, to a
 second term. The papers' weights were not available, and the events that earn each of Park's four
 scores are this benchmark's own.
 
@@ -50,7 +50,8 @@ and Cognitive Tutor Algebra. Those are all school students, so every cohort shif
 data disagree on the pace of learning: it is slight within a GLOP, and in the other two and in a
 study of 15 children with a NAO it is faster than here. They say nothing of prerequisites,
 difficulty, forgetting or feelings, nor of who suits which help. If a PettingZoo person gives the
-answers, the true outcome is still that of the simulated learner who sat through the same lesson.
+answers, the true outcome is still that of the simulated learner, who learns only from answers that
+they would have given themselves. The view's `felt` tells whether that learner knows the answer.
 """
 
 import math
@@ -173,7 +174,8 @@ def visible_progress(robot: Record, settings: Record) -> float:
 
 
 def _with_engagement(robot: Record, settings: Record, value: float) -> float:
-    engagement = 0.0 if robot.percepts.looking_away else 1.0
+    # Only with an answer, or a run of short empty steps would earn the most.
+    engagement = 1.0 if robot.percepts.answer and not robot.percepts.looking_away else 0.0
     return settings.engagement_weight * engagement + (1.0 - settings.engagement_weight) * value
 
 

@@ -131,9 +131,7 @@ def _attempt(world: Record, person: Record, reaction: Record, params: Record) ->
         learning *= _teaching(person, level, world.kind, params)
         if not attends:
             learning *= params.disengaged_learning
-        if chance(person.dice, _LEARNING, learning):
-            person.level[world.skill] += 1
-            _grade(person)
+        person.learns = chance(person.dice, _LEARNING, learning)
 
     if right:
         quality = params.pleasure + params.pride * (1.0 - able)
@@ -169,6 +167,7 @@ def study(row: Record, person: Record, reaction: Record, params: Record) -> None
     world, kind = row.world, row.world.kind
     reaction.effort = 0.0 if kind == BREAK else params.study_effort
     person.move = NO_ANSWER
+    person.learns = False
     if kind <= TUTORIAL:
         person.move = RIGHT if _attempt(world, person, reaction, params) else WRONG
     elif kind == ENCOURAGEMENT:
@@ -190,6 +189,14 @@ def study(row: Record, person: Record, reaction: Record, params: Record) -> None
     person.cheered = person.cheered * params.lingering + (kind == ENCOURAGEMENT)
     person.frustration = max(0.0, person.frustration * params.lingering - reaction.quality)
     reaction.leaves = person.frustration > person.patience
+    person.own_answer = person.move
+
+
+def learn(row: Record, person: Record, params: Record) -> None:
+    # Otherwise a replaced learner would gain most by guessing wrongly to be given help.
+    if person.learns and person.move == person.own_answer:
+        person.level[row.world.skill] += 1
+        _grade(person)
 
 
 def _answer_seconds(person: Record, right: float, difficulty: int, params: Record) -> float:
@@ -251,12 +258,15 @@ def knowledge_tracing_learner() -> PersonModel:
     return PersonModel(
         begin=arrive,
         react=study,
+        settle=learn,
         oracle=teach_knowingly,
         state={
             "level": (int, (SKILLS,)),
             "prior_level": (int, (SKILLS,)),
             "points": (float, (TOP_LEVEL + 1,)),
             "engaged": bool,
+            "learns": bool,
+            "own_answer": int,
             "frustration": float,
             "cheered": float,
         },
