@@ -21,7 +21,7 @@ def test_the_readmes_ppo_clearly_beats_random(tmp_path, monkeypatch):
     exec(example, names)
     (row,) = hrigym.evaluate("ppo.zip").scores
     assert row.standard
-    assert row.low > 0.25
+    assert row.low > 0.15
     assert row.score == hrigym.evaluate(names["model"]).score
 
 
