@@ -1,6 +1,6 @@
 """Steps a second with `realistic` people and random actions. Resets are included."""
 
-import importlib
+import logging
 import os
 import subprocess
 import sys
@@ -79,11 +79,9 @@ def test_popgym_concentration(measure):
 
 @pytest.mark.filterwarnings("ignore")
 def test_pysocialforce(measure, tmp_path, monkeypatch):
-    if not importlib.util.find_spec("pysocialforce"):
-        pytest.skip("pysocialforce is not installed")
     monkeypatch.chdir(tmp_path)  # importing it writes a log file
-    peer = importlib.import_module("pysocialforce")
-    importlib.import_module("logging").getLogger().setLevel("WARNING")
+    peer = pytest.importorskip("pysocialforce")
+    logging.getLogger().setLevel("WARNING")
     places = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, 0.9], [4.0, 4.0]])
     state = np.hstack([places, np.full((4, 2), 0.3), places + 1000])
 

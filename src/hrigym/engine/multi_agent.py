@@ -8,6 +8,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Space
 from pettingzoo import AECEnv, ParallelEnv
 
+from hrigym.engine.bound import Bound
 from hrigym.engine.info import step_reader
 from hrigym.engine.kernels import CHECK, CLOSE, OPEN
 from hrigym.engine.layout import view_fields
@@ -21,8 +22,10 @@ from hrigym.errors import InputError, match_name
 ROBOT = "robot_0"
 
 
-class _TurnTaking:
+class _TurnTaking(Bound):
     """What the two APIs share: the robot opens a step, and the people's actions close it."""
+
+    _SHORTCUTS = ("_read", "_open", "_close", "_people")
 
     def __init__(
         self, scenario: Scenario, render_mode: str | None = None, show_truth: bool = False
@@ -54,14 +57,6 @@ class _TurnTaking:
         self._open = self.simulation.server(CHECK | OPEN)
         self._close = self.simulation.server(CLOSE)
         self._people = list(self.simulation.rows[0]["people"])
-
-    def __getstate__(self) -> dict[str, Any]:
-        bound = ("_read", "_open", "_close", "_people")
-        return {name: value for name, value in vars(self).items() if name not in bound}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._bind()
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]

@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from hrigym.engine.bound import Bound
 from hrigym.engine.info import Step, step_reader
 from hrigym.engine.kernels import CHECK, READY, REQUESTED
 from hrigym.engine.scenario import Scenario
@@ -15,7 +16,9 @@ from hrigym.engine.spaces import Choices, as_actions, reward_space
 _INTEGERS = frozenset({int, np.int64, np.int32})
 
 
-class Env(gym.Env[np.ndarray, Any]):
+class Env(Bound, gym.Env[np.ndarray, Any]):
+    _SHORTCUTS = ("_action", "_action_memory", "_waits_memory", "_step", "_begin", "_read")
+
     def __init__(
         self, scenario: Scenario, render_mode: str | None = None, show_truth: bool = False
     ) -> None:
@@ -42,14 +45,6 @@ class Env(gym.Env[np.ndarray, Any]):
         self._step = simulation.server(CHECK | READY)
         self._begin = simulation.server(REQUESTED)
         self._read = step_reader(simulation)
-
-    def __getstate__(self) -> dict[str, Any]:
-        bound = ("_action", "_action_memory", "_waits_memory", "_step", "_begin", "_read")
-        return {name: value for name, value in vars(self).items() if name not in bound}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._bind()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from hrigym.engine.bound import Bound
 from hrigym.engine.info import info_columns
 from hrigym.engine.kernels import CHECK, ENDED, READY
 from hrigym.engine.scenario import Scenario
@@ -18,7 +19,9 @@ from hrigym.errors import match_name
 _MODES = {mode.value: mode for mode in AutoresetMode}
 
 
-class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
+class NativeVectorEnv(Bound, VectorEnv[np.ndarray, Any, np.ndarray]):
+    _SHORTCUTS = ("_step", "_columns", "_outcome")
+
     def __init__(
         self,
         scenario: Scenario,
@@ -54,14 +57,6 @@ class NativeVectorEnv(VectorEnv[np.ndarray, Any, np.ndarray]):
         self._columns = [(key, f"_{key}", c) for key, c in info_columns(simulation).items()]
         reward = "rewards" if simulation.scenario.reward == "vector" else "reward"
         self._outcome = [simulation.results[key] for key in (reward, "terminated", "truncated")]
-
-    def __getstate__(self) -> dict[str, Any]:
-        bound = ("_step", "_columns", "_outcome")
-        return {name: value for name, value in vars(self).items() if name not in bound}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._bind()
 
     def _info(self, rows: np.ndarray | None = None) -> dict[str, Any]:
         info = {}
