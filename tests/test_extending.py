@@ -1,6 +1,7 @@
 """What users add from outside: effects, advisors, tasks, and the examples that show how."""
 
 import multiprocessing
+import pickle
 import runpy
 import sys
 
@@ -84,6 +85,14 @@ def test_the_agent_example_beats_random(capsys):
 def test_an_observer_refuses_a_percept_that_it_cannot_hold(percepts):
     with pytest.raises(hrigym.InputError, match="percept"):
         hrigym.make_observer("JokeTelling").reset(percepts)
+
+
+def test_a_used_observer_can_be_pickled():
+    observer = hrigym.make_observer("JokeTelling")
+    observer.reset({})
+    observer.step(3, {"seconds": 8.8})
+    twin = pickle.loads(pickle.dumps(observer))
+    assert_same(twin.step(0, {"laughs": 1}), observer.step(0, {"laughs": 1}))
 
 
 def test_finite_controls_are_clipped():

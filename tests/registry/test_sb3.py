@@ -72,6 +72,19 @@ def test_every_method_works_with_and_without_indices(task, indices, count):
     venv.close()
 
 
+def test_rows_answer_with_their_current_oracle_action_and_metrics(task):
+    venv = hrigym.make_sb3_vec(task, 3, seed=0, max_episode_steps=4)
+    venv.reset()
+    (kept,) = venv.get_attr("oracle_action", 1)
+    for _ in range(6):
+        actions = venv.simulation.oracle_actions()
+        assert_same(np.array(venv.env_method("oracle_action")), actions)
+        assert_same(kept(), actions[1])
+        venv.step(actions)
+    expected = {name: values[2] for name, values in venv.simulation.metrics().items()}
+    assert venv.env_method("metrics", indices=2) == [expected]
+
+
 def test_evaluate_policy_finishes(task):
     venv = hrigym.make_sb3_vec(task, 4, seed=0, max_episode_steps=3)
 

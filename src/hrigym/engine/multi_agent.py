@@ -30,8 +30,7 @@ class _TurnTaking(Bound):
     def __init__(
         self, scenario: Scenario, render_mode: str | None = None, show_truth: bool = False
     ) -> None:
-        if scenario.reward == "vector":
-            raise InputError('PettingZoo needs one number, so reward="vector" cannot work.')
+        scenario.require_one_reward("PettingZoo")
         self.simulation = Simulation(scenario, 1)
         self.screen = Screen(self.simulation, render_mode, show_truth)
         self.metadata = self.screen.metadata | {"name": scenario.name}

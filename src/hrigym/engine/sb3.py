@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import gymnasium as gym
@@ -14,7 +15,7 @@ from hrigym.engine.info import info_columns
 from hrigym.engine.scenario import Scenario
 from hrigym.engine.screen import Screen
 from hrigym.engine.simulation import Simulation, reset_option
-from hrigym.errors import InputError, whole_number
+from hrigym.errors import whole_number
 
 
 class NativeVecEnv(VecEnv):
@@ -29,8 +30,7 @@ class NativeVecEnv(VecEnv):
         render_mode: str | None = None,
         show_truth: bool = False,
     ) -> None:
-        if scenario.reward == "vector":
-            raise InputError('Stable-Baselines3 needs one number, so reward="vector" cannot work.')
+        scenario.require_one_reward("Stable-Baselines3")
         self.simulation = simulation = Simulation(scenario, n_envs, threads)
         self.screen = Screen(simulation, render_mode, show_truth)
         action_space, observation_space = (
@@ -135,11 +135,13 @@ class NativeVecEnv(VecEnv):
 
     def _methods(self) -> dict[str, Callable[[int], Any]]:
         simulation = self.simulation
+        # Both serve the whole batch, so one call of `env_method` runs each once.
+        metrics, oracle_actions = cache(simulation.metrics), cache(simulation.oracle_actions)
         return {
             "action_masks": lambda row: simulation.masks[row].astype(bool),
             "render": self._render,
-            "metrics": lambda row: {k: float(v[row]) for k, v in simulation.metrics().items()},
-            "oracle_action": lambda row: simulation.oracle_actions()[row],
+            "metrics": lambda row: {k: float(v[row]) for k, v in metrics().items()},
+            "oracle_action": lambda row: oracle_actions()[row],
             "percepts": simulation.percepts,
             "hidden_state": simulation.hidden_state,
         }
@@ -148,14 +150,17 @@ class NativeVecEnv(VecEnv):
         return [range(self.num_envs)[index] for index in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        method = self._methods().get(attr_name)
+        return self._attributes(attr_name, indices, lambda row: self._methods()[attr_name](row))
+
+    def _attributes(self, attr_name: str, indices: VecEnvIndices, method: Any) -> list[Any]:
+        is_method = attr_name in self._methods()
 
         def of(row: int) -> Any:
             if (attr_name, row) in self._row_attributes:
                 return self._row_attributes[attr_name, row]
             if attr_name in self._shared_attributes:
                 return self._shared_attributes[attr_name]
-            if method is None:
+            if not is_method:
                 raise AttributeError(f"Row {row} has no attribute {attr_name!r}.")
             return lambda: method(row)
 
@@ -171,7 +176,7 @@ class NativeVecEnv(VecEnv):
         indices: VecEnvIndices = None,
         **method_kwargs: Any,
     ) -> list[Any]:
-        methods = self.get_attr(method_name, indices)
+        methods = self._attributes(method_name, indices, self._methods().get(method_name))
         return [method(*method_args, **method_kwargs) for method in methods]
 
     def env_is_wrapped(

@@ -17,7 +17,7 @@ from hrigym.engine.records import merge, record_of
 from hrigym.engine.spaces import field_slices, field_space
 from hrigym.engine.task import Effect, Task
 from hrigym.engine.traits import trait_table
-from hrigym.errors import match_name, whole_number
+from hrigym.errors import InputError, match_name, whole_number
 
 SPLITS = ("train", "test")
 _NEVER = 2**62
@@ -89,6 +89,10 @@ class Scenario:
         if self.task.frames:
             return spaces.Box(0, 255, self.task.frames, np.uint8)
         return field_space(observation_fields(self.task))
+
+    def require_one_reward(self, receiver: str) -> None:
+        if self.reward == "vector":
+            raise InputError(f'{receiver} needs one number, so reward="vector" cannot work.')
 
     def view_space(self) -> spaces.Box:
         return field_space(view_fields(self.task))

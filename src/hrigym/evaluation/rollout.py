@@ -51,8 +51,7 @@ class Meeting:
         seed: int,
         stand_in: Callable[[Simulation], None] | None = None,
     ) -> None:
-        if scenario.reward == "vector":
-            raise InputError('An agent is given one number, so reward="vector" cannot work.')
+        scenario.require_one_reward("An agent")
         self._stand_in = stand_in
         self.simulation = Simulation(scenario, len(people))
         self.simulation.reset(seed, people.tolist())
